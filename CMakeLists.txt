@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(driftlab VERSION 0.1.0 LANGUAGES CXX)
+
+option(DRIFTLAB_WINDOW "Build the window and the program, and not only the core" ON)
+option(DRIFTLAB_WERROR "Treat compiler warnings as errors" OFF)
+set(DRIFTLAB_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict) # GCC 12 warns wrongly about "text" + std::string.
+endif()
+if(DRIFTLAB_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(DRIFTLAB_SANITIZE)
+    add_compile_options(-fsanitize=${DRIFTLAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${DRIFTLAB_SANITIZE})
+endif()
+
+add_subdirectory(core)

@@ -1,0 +1,25 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(driftlab_core STATIC ${sources})
+target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(driftlab_core
+    PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE Eigen3::Eigen TBB::tbb)
+target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERSION}")
+
+# The kernels keep vectors in arrays, which sizeless vectors do not allow. The other two targets would add to the
+# build and to nobody's speed.
+target_compile_definitions(driftlab_core PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
+
+if(DRIFTLAB_SANITIZE STREQUAL "thread")
+    # oneTBB's templates share memory with its uninstrumented library, so this file tells the sanitizer itself.
+    set_source_files_properties(base/parallel.cpp PROPERTIES
+        COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS DRIFTLAB_THREAD_SANITIZER)
+endif()

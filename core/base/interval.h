@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace driftlab {
+
+struct Interval {
+    double low = 0;
+    double high = 1;
+
+    [[nodiscard]] double width() const { return high - low; }
+    [[nodiscard]] double middle() const { return at(0.5); }
+    [[nodiscard]] double at(double fraction) const { return low + fraction * width(); }
+    [[nodiscard]] double fractionOf(double x) const { return (x - low) / width(); }
+    [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
+    [[nodiscard]] double clamp(double x) const { return std::clamp(x, low, high); }
+
+    /// Wider by `fraction` of the width on each side.
+    [[nodiscard]] Interval padded(double fraction) const { return {at(-fraction), at(1 + fraction)}; }
+
+    /// At least two evenly spaced points, both ends among them.
+    [[nodiscard]] std::vector<double> grid(std::size_t count) const {
+        std::vector<double> points(count, high);
+        for (std::size_t i = 0; i + 1 < count; ++i) {
+            points[i] = at(static_cast<double>(i) / static_cast<double>(count - 1));
+        }
+        return points;
+    }
+
+    bool operator==(const Interval&) const = default;
+};
+
+}  // namespace driftlab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input beyond these is refused before any work starts.
+namespace driftlab::limits {
+
+inline constexpr std::size_t formulaLength = 4000;
+inline constexpr std::size_t formulaNesting = 64;
+inline constexpr std::size_t observations = 50'000'000;
+inline constexpr std::size_t fewestTransitions = 100;
+inline constexpr double integratorSteps = 5e10;
+inline constexpr double stepsPerObservation = 1e7;
+inline constexpr double trainingOperations = 1e14;
+inline constexpr std::size_t hiddenLayers = 8;
+inline constexpr std::size_t hiddenUnits = 1024;
+inline constexpr std::size_t meshElements = 4000;
+inline constexpr std::size_t queryPoints = 1'000'000;
+inline constexpr std::size_t lineBytes = 1U << 20U;
+inline constexpr std::size_t experimentBytes = 1U << 20U;
+
+}  // namespace driftlab::limits

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace driftlab {
+
+/// n states in ℝᵈ. Each axis is contiguous, which is the layout that formulas are evaluated in.
+class Points {
+public:
+    Points() = default;
+    Points(std::size_t size, std::size_t dimension)
+        : size_(size), dimension_(dimension), values_(size * dimension) {}
+
+    /// Points on the line.
+    explicit Points(std::vector<double> values) : size_(values.size()), values_(std::move(values)) {}
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t dimension() const { return dimension_; }
+
+    double& operator()(std::size_t point, std::size_t axis) { return values_[axis * size_ + point]; }
+    double operator()(std::size_t point, std::size_t axis) const { return values_[axis * size_ + point]; }
+
+    std::span<double> axis(std::size_t k) { return {values_.data() + k * size_, size_}; }
+    [[nodiscard]] std::span<const double> axis(std::size_t k) const {
+        return {values_.data() + k * size_, size_};
+    }
+
+    /// The points at `indices`, each moved on by `offset`.
+    [[nodiscard]] Points select(std::span<const std::size_t> indices, std::size_t offset = 0) const {
+        Points chosen(indices.size(), dimension_);
+        for (std::size_t i = 0; i < indices.size(); ++i) chosen.assign(i, *this, indices[i] + offset);
+        return chosen;
+    }
+
+    void assign(std::size_t point, const Points& source, std::size_t sourcePoint) {
+        for (std::size_t k = 0; k < dimension_; ++k) (*this)(point, k) = source(sourcePoint, k);
+    }
+
+    bool operator==(const Points&) const = default;
+
+private:
+    std::size_t size_ = 0;
+    std::size_t dimension_ = 1;
+    std::vector<double> values_;
+};
+
+/// Pairs (x, x′), one for each index.
+struct PointPairs {
+    Points from;
+    Points to;
+
+    [[nodiscard]] std::size_t size() const { return from.size(); }
+    [[nodiscard]] std::size_t dimension() const { return from.dimension(); }
+
+    [[nodiscard]] PointPairs select(std::span<const std::size_t> indices) const {
+        return {from.select(indices), to.select(indices)};
+    }
+};
+
+/// One row of a kernel on the line: `x` paired with each of `targets`.
+inline PointPairs pairsFrom(double x, std::vector<double> targets) {
+    Points from(std::vector<double>(targets.size(), x));
+    return {std::move(from), Points(std::move(targets))};
+}
+
+/// At most `most` of the indices below `count`, evenly spread.
+inline std::vector<std::size_t> spreadIndices(std::size_t count, std::size_t most) {
+    std::vector<std::size_t> indices(count < most ? count : most);
+    for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = i * count / indices.size();
+    return indices;
+}
+
+}  // namespace driftlab

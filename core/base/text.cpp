@@ -1,0 +1,157 @@
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace driftlab {
+namespace {
+
+constexpr char32_t replacement = U'\uFFFD';
+constexpr std::string_view typographicMinus = "−";
+
+/// Decodes the code point at the front of `text` and removes it.
+char32_t takeCodePoint(std::string_view& text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    text.remove_prefix(1);
+    const auto length = static_cast<unsigned>(std::countl_one(lead));
+    if (length == 0) return lead;
+    if (length == 1 || length > 4) return replacement;
+    char32_t code = lead & (0x7FU >> length);
+    for (unsigned i = 1; i < length; ++i) {
+        if (text.empty() || (static_cast<unsigned char>(text.front()) & 0xC0U) != 0x80U) return replacement;
+        code = code << 6U | (static_cast<unsigned char>(text.front()) & 0x3FU);
+        text.remove_prefix(1);
+    }
+    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < 0x80 || code > 0x10FFFF || surrogate ? replacement : code;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lowercase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (i > 0) text += separator;
+        text += parts[i];
+    }
+    return text;
+}
+
+std::u32string decodeUtf8(std::string_view text) {
+    std::u32string codes;
+    while (!text.empty()) codes += takeCodePoint(text);
+    return codes;
+}
+
+std::string encodeUtf8(std::u32string_view text) {
+    std::string bytes;
+    for (const char32_t code : text) {
+        if (code < 0x80) {
+            bytes += static_cast<char>(code);
+            continue;
+        }
+        unsigned trailing = 1;
+        while (code >> (5 * trailing + 6) != 0) ++trailing;
+        bytes += static_cast<char>(0xFF80U >> trailing | code >> (6 * trailing));
+        while (trailing-- > 0) bytes += static_cast<char>(0x80U | (code >> (6 * trailing) & 0x3FU));
+    }
+    return bytes;
+}
+
+std::string printable(std::string_view text, std::size_t most) {
+    std::u32string codes;
+    while (!text.empty() && codes.size() < most) {
+        const char32_t code = takeCodePoint(text);
+        const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+        codes += control ? U' ' : code;
+    }
+    if (!text.empty()) codes += U'…';
+    return encodeUtf8(codes);
+}
+
+std::string inQuotes(std::string_view text) {
+    return "'" + printable(text, 200) + "'";
+}
+
+std::optional<double> parseNumber(std::string_view text) {
+    text = trimmed(text);
+    double sign = 1;
+    if (text.starts_with(typographicMinus) || text.starts_with('+')) {
+        sign = text.front() == '+' ? 1 : -1;
+        text.remove_prefix(sign > 0 ? 1 : typographicMinus.size());
+        if (text.starts_with('-')) return std::nullopt;
+    }
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, value);
+    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+    return sign * value;
+}
+
+std::string exactText(double value) {
+    return fmt::format("{}", value);
+}
+
+std::string roundedText(double value, int digits) {
+    if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
+    const double size = std::abs(value);
+    if (size >= std::pow(10.0, digits) - 0.5 && size < 1e6) return fmt::format("{:.0f}", value);
+    std::string text = fmt::format("{:.{}g}", value + 0.0, digits);
+    const std::size_t mark = text.find('e');
+    if (mark == std::string::npos) return text;
+    return fmt::format("{}e{}", text.substr(0, mark), parseNumber(text.substr(mark + 1)).value_or(0));
+}
+
+std::string countText(std::size_t count) {
+    std::string text = std::to_string(count);
+    for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+    return text;
+}
+
+std::string percentText(double share) {
+    return roundedText(100 * share, share > 0.99 ? 3 : 2) + "%";
+}
+
+std::string csvText(std::string_view text) {
+    std::string field = printable(text, text.size());
+    // A spreadsheet would run a field that starts like a formula.
+    const std::string_view visible = trimmed(field);
+    if (!visible.empty() && std::string_view("=+-@").find(visible.front()) != std::string_view::npos) {
+        field.insert(0, "'");
+    }
+    if (field.find_first_of(",;\"") == std::string::npos) return field;
+    std::string escaped = "\"";
+    for (const char c : field) escaped.append(c == '"' ? 2 : 1, c);
+    return escaped + '"';
+}
+
+}  // namespace driftlab

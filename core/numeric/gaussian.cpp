@@ -1,0 +1,77 @@
+#include "core/numeric/gaussian.h"
+
+#include <cmath>
+
+namespace driftlab {
+
+std::vector<double> meanOf(const Points& points) {
+    std::vector<double> mean;
+    for (std::size_t k = 0; k < points.dimension(); ++k) {
+        // Summing differences keeps the digits of a series that lies far from 0.
+        const double first = points(0, k);
+        double sum = 0;
+        for (const double value : points.axis(k)) sum += value - first;
+        mean.push_back(first + sum / static_cast<double>(points.size()));
+    }
+    return mean;
+}
+
+std::optional<Gaussian> Gaussian::fit(const Points& points) {
+    const std::size_t d = points.dimension();
+    Gaussian fitted(d);
+    fitted.mean_ = meanOf(points);
+    const auto covariance = [&](std::size_t a, std::size_t b) {
+        double sum = 0;
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            sum += (points(i, a) - fitted.mean_[a]) * (points(i, b) - fitted.mean_[b]);
+        }
+        return sum / static_cast<double>(points.size());
+    };
+    for (std::size_t row = 0; row < d; ++row) {
+        for (std::size_t column = 0; column <= row; ++column) {
+            const double whole = covariance(row, column);
+            double unexplained = whole;
+            for (std::size_t k = 0; k < column; ++k) unexplained -= fitted.factor(row, k) * fitted.factor(column, k);
+            if (row == column && !(unexplained > 1e-11 * whole)) return std::nullopt;
+            fitted.factor_[row * d + column] =
+                row == column ? std::sqrt(unexplained) : unexplained / fitted.factor(column, column);
+        }
+    }
+    return fitted;
+}
+
+Gaussian Gaussian::isotropic(std::size_t dimension, double deviation) {
+    Gaussian result(dimension);
+    for (std::size_t k = 0; k < dimension; ++k) result.factor_[k * dimension + k] = deviation;
+    return result;
+}
+
+double Gaussian::logVolume() const {
+    double sum = 0;
+    for (std::size_t k = 0; k < dimension(); ++k) sum += std::log(factor(k, k));
+    return sum;
+}
+
+Points Gaussian::whiten(Points points) const {
+    for (std::size_t row = 0; row < dimension(); ++row) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            double residual = points(i, row) - mean_[row];
+            for (std::size_t k = 0; k < row; ++k) residual -= factor(row, k) * points(i, k);
+            points(i, row) = residual / factor(row, row);
+        }
+    }
+    return points;
+}
+
+Points Gaussian::colour(Points points) const {
+    for (std::size_t row = dimension(); row-- > 0;) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            double sum = mean_[row];
+            for (std::size_t k = 0; k <= row; ++k) sum += factor(row, k) * points(i, k);
+            points(i, row) = sum;
+        }
+    }
+    return points;
+}
+
+}  // namespace driftlab

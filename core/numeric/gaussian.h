@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "core/base/points.h"
+
+namespace driftlab {
+
+std::vector<double> meanOf(const Points& points);
+
+/// N(mean, LLᵀ) in ℝᵈ, held as the map z ↦ mean + Lz with L lower triangular.
+class Gaussian {
+public:
+    /// With the points' mean and covariance, or nothing if that is singular.
+    static std::optional<Gaussian> fit(const Points& points);
+    static Gaussian isotropic(std::size_t dimension, double deviation);
+
+    [[nodiscard]] std::size_t dimension() const { return mean_.size(); }
+    [[nodiscard]] double mean(std::size_t axis) const { return mean_[axis]; }
+    /// An entry of L. On the diagonal, it is an axis's deviation given the axes before it.
+    [[nodiscard]] double factor(std::size_t row, std::size_t column) const {
+        return factor_[row * dimension() + column];
+    }
+    /// log det L, the Jacobian of standardising.
+    [[nodiscard]] double logVolume() const;
+
+    /// z = L⁻¹(x − mean), and back.
+    [[nodiscard]] Points whiten(Points points) const;
+    [[nodiscard]] Points colour(Points points) const;
+
+private:
+    explicit Gaussian(std::size_t dimension) : mean_(dimension), factor_(dimension * dimension) {}
+
+    std::vector<double> mean_;
+    std::vector<double> factor_;
+};
+
+}  // namespace driftlab

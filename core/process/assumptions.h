@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/formula/expression.h"
+#include "core/process/landscape.h"
+
+namespace driftlab {
+
+/// The constants in the paper's Assumptions 1 to 3, measured over the whole line. An unbounded one is ±∞.
+struct Assumptions {
+    double rho = 0;                 ///< inf f″
+    double smoothness = 0;          ///< L₀ = sup |f″|
+    double gradientSmoothness = 0;  ///< L₁ = sup |f‴|
+    double growth = 0;              ///< K = sup |f′|/(1 + |x|)
+    bool differentiable = true;     ///< Infinitely often.
+
+    struct Verdict {
+        std::string key;
+        std::string name;
+        bool holds;
+        std::string evidence;
+    };
+    /// Strong convexity, smoothness and linear growth.
+    [[nodiscard]] std::vector<Verdict> verdicts() const;
+};
+
+Assumptions measureAssumptions(const Expression& potential, const Landscape& landscape);
+
+}  // namespace driftlab

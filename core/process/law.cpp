@@ -1,0 +1,83 @@
+#include "core/process/law.h"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace driftlab {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+std::vector<double> unnormalised(const Landscape& landscape, std::span<const double> xs) {
+    std::vector<double> values = landscape.heights(xs);
+    for (double& value : values) value = std::isnan(value) ? 0 : std::exp(-value);
+    return values;
+}
+
+TabulatedDensity tabulate(const Landscape& landscape, const Mesh& mesh) {
+    // So many cells an element put the table's distribution function within about 1e-6 of the law's.
+    constexpr std::size_t cells = 512;
+    std::vector<double> nodes;
+    for (std::size_t e = 0; e < mesh.elementCount(); ++e) {
+        for (const double x : mesh.element(e).grid(cells + 1)) {
+            if (nodes.empty() || x > nodes.back()) nodes.push_back(x);
+        }
+    }
+    return {nodes, unnormalised(landscape, nodes)};
+}
+
+}  // namespace
+
+Law::Law(const Expression& energy, Landscape::Of kind)
+    : landscape_(energy, kind),
+      mesh_(landscape_.massMesh()),
+      logNormaliser_(std::log(mesh_.integral(unnormalised(landscape_, mesh_.nodes())))),
+      table_(tabulate(landscape_, mesh_)) {}
+
+std::vector<double> Law::logDensity(std::span<const double> xs) const {
+    std::vector<double> values = landscape_.heights(xs);
+    for (double& value : values) value = std::isnan(value) ? -infinity : -value - logNormaliser_;
+    return values;
+}
+
+std::vector<double> Law::density(std::span<const double> xs) const {
+    std::vector<double> values = logDensity(xs);
+    for (double& value : values) value = std::exp(value);
+    return values;
+}
+
+Quadrature Law::expectation(std::size_t pointsPerElement, double negligible) const {
+    const Quadrature all = compositeRule(gaussRule(pointsPerElement), mesh_.edges());
+    const std::vector<double> values = density(all.nodes);
+    Quadrature kept;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (all.weights[i] * values[i] <= negligible) continue;
+        kept.nodes.push_back(all.nodes[i]);
+        kept.weights.push_back(all.weights[i] * values[i]);
+    }
+    const double total = std::accumulate(kept.weights.begin(), kept.weights.end(), 0.0);
+    for (double& weight : kept.weights) weight /= total;
+    return kept;
+}
+
+double Law::mean() const {
+    const Quadrature rule = expectation(element::size, 0);
+    return std::inner_product(rule.nodes.begin(), rule.nodes.end(), rule.weights.begin(), 0.0);
+}
+
+double Law::variance() const {
+    const Quadrature rule = expectation(element::size, 0);
+    const double centre = mean();
+    const Interval core = landscape_.reach(negligibleDepth - 10);
+    double total = 0;
+    double fromFarTails = 0;
+    for (std::size_t i = 0; i < rule.nodes.size(); ++i) {
+        const double term = rule.weights[i] * std::pow(rule.nodes[i] - centre, 2);
+        total += term;
+        if (!core.contains(rule.nodes[i])) fromFarTails += term;
+    }
+    return fromFarTails > 0.01 * total ? infinity : total;
+}
+
+}  // namespace driftlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/numeric/mesh.h"
+#include "core/numeric/tabulated_density.h"
+#include "core/process/landscape.h"
+
+namespace driftlab {
+
+/// The probability law ∝ e^(−energy) on the line: π for a potential, or a typed q.
+class Law {
+public:
+    Law(const Expression& energy, Landscape::Of kind);
+
+    [[nodiscard]] const Landscape& landscape() const { return landscape_; }
+    [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+
+    /// −∞ where the energy is undefined, which is only where there is no mass.
+    [[nodiscard]] std::vector<double> logDensity(std::span<const double> xs) const;
+    [[nodiscard]] std::vector<double> density(std::span<const double> xs) const;
+    [[nodiscard]] double cdf(double x) const { return table_.cdf(x); }
+    [[nodiscard]] double quantile(double probability) const { return table_.quantile(probability); }
+
+    /// E g ≈ Σ weights·g(nodes), with `pointsPerElement` Gauss points in each element of the mesh. Nodes
+    /// whose weight is below `negligible` are left out.
+    [[nodiscard]] Quadrature expectation(std::size_t pointsPerElement, double negligible) const;
+
+    [[nodiscard]] double mean() const;
+    /// Infinite where the tails are too heavy for it.
+    [[nodiscard]] double variance() const;
+
+private:
+    Landscape landscape_;
+    Mesh mesh_;
+    double logNormaliser_;
+    TabulatedDensity table_;
+};
+
+}  // namespace driftlab

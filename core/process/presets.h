@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/interval.h"
+
+namespace driftlab {
+
+struct PresetConstant {
+    std::string name;
+    double value;
+    Interval slider;
+};
+
+/// A potential with a name. It is only a formula and values for its constants, and takes the same path as a
+/// typed one. Experiment files refer to presets by name, so a released preset never changes.
+struct Preset {
+    std::string name;
+    std::string label;
+    std::string formula;
+    std::vector<PresetConstant> constants;
+};
+
+inline constexpr std::string_view defaultPreset = "double-well";
+
+std::span<const Preset> presets();
+
+/// By name or label, whatever the letter case, spaces and dashes. Null if there is none.
+const Preset* presetNamed(std::string_view name);
+
+}  // namespace driftlab

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/formula/program.h"
+#include "core/process/landscape.h"
+
+namespace driftlab {
+
+/// The smallest non-zero eigenvalues λ₁ ≤ λ₂ ≤ … of the generator, with its sign changed.
+struct Rates {
+    std::vector<double> values;
+    /// The largest estimated error, relative to the rate itself.
+    double error = 0;
+    /// Where f grows no faster than |x|, the spectrum is continuous from this rate up, and no value exceeds it.
+    /// It is 0 if there is no spectral gap.
+    std::optional<double> continuumEdge;
+
+    /// A time after which the kernel is within 1e-7 of the kernel at `eta`: each mode has either died out by
+    /// then, or has not begun to by `eta`. It is `eta` itself unless the process is stiff at that lag.
+    [[nodiscard]] double settlingTime(double eta) const;
+};
+
+/// Bisects the Sturm sequence of a birth–death chain on three nested grids, and extrapolates. Every operation
+/// in that recurrence keeps its relative accuracy, so the rate over a high barrier is right even at 1e-100.
+Rates slowestRates(const Landscape& landscape, const Program& slope);
+
+}  // namespace driftlab

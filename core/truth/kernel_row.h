@@ -1,0 +1,21 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "core/numeric/mesh.h"
+
+namespace driftlab {
+
+/// The density p*(x, ·) for one starting point x.
+struct KernelRow {
+    std::shared_ptr<const Mesh> mesh;
+    std::vector<double> values;  ///< At the mesh's nodes.
+    double error = 0;            ///< An estimate of the largest error, as a share of the peak.
+
+    [[nodiscard]] double operator()(double to) const { return std::max(0.0, mesh->evaluate(values, to)); }
+    [[nodiscard]] double peak() const { return std::ranges::max(values); }
+};
+
+}  // namespace driftlab

@@ -1,0 +1,44 @@
+#include "core/truth/true_kernel.h"
+
+#include <algorithm>
+
+#include "core/base/parallel.h"
+#include "core/numeric/rows.h"
+#include "core/truth/forward_row.h"
+
+namespace driftlab {
+
+KernelRow TrueKernel::row(double x, double tolerance, const Job& job) const {
+    job.throwIfCancelled();
+    std::optional<KernelRow> summed = modes_->row(x, eta_);
+    if (summed && summed->error <= tolerance) return *std::move(summed);
+    KernelRow stepped = forwardRow(process(), x, eta_, tolerance, job);
+    return summed && summed->error < stepped.error ? *std::move(summed) : stepped;
+}
+
+std::vector<KernelRow> TrueKernel::rows(std::span<const double> xs, double tolerance, const Job& job) const {
+    std::vector<KernelRow> result(xs.size());
+    parallelFor(xs.size(), [&](std::size_t i) { result[i] = row(xs[i], tolerance, job); });
+    return result;
+}
+
+TrueKernel::Densities TrueKernel::density(const PointPairs& pairs, const Job& job) const {
+    const std::vector<PairsOfRow> groups = groupByStart(pairs);
+    Densities result{std::vector<double>(pairs.size())};
+    std::vector<double> errors(groups.size());
+    parallelFor(groups.size(), [&](std::size_t g) {
+        const KernelRow kernel = row(groups[g].from, tolerance::report, job);
+        for (const std::size_t i : groups[g].indices) result.values[i] = kernel(pairs.to(i, 0));
+        errors[g] = kernel.error;
+    });
+    for (const double error : errors) result.error = std::max(result.error, error);
+    return result;
+}
+
+double TrueKernel::typicalError() const {
+    std::vector<double> starts;
+    for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999}) starts.push_back(process().stationary().quantile(share));
+    return density({Points(starts), Points(starts)}).error;
+}
+
+}  // namespace driftlab
