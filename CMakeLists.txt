@@ -29,3 +29,8 @@ if(DRIFTLAB_SANITIZE)
 endif()
 
 add_subdirectory(core)
+if(DRIFTLAB_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
+    add_subdirectory(ui)
+    add_subdirectory(app)
+endif()

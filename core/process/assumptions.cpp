@@ -72,9 +72,9 @@ std::vector<Assumptions::Verdict> Assumptions::verdicts() const {
     if (!differentiable) smoothEvidence = "f has a kink";
     const bool linear = std::isfinite(growth);
     return {
-        {"strongly_convex", "strongly convex", rho > 0, "ρ = " + roundedText(rho)},
-        {"smooth", "smooth", smooth, smoothEvidence},
-        {"linear_growth", "linear growth", linear, linear ? "K = " + roundedText(growth) : "f′ outgrows |x|"},
+        {"strongly_convex", rho > 0 ? "Strongly convex" : "Not strongly convex", rho > 0, "ρ = " + roundedText(rho)},
+        {"smooth", smooth ? "Smooth" : "Not smooth enough", smooth, smoothEvidence},
+        {"linear_growth", linear ? "Linear growth" : "No linear growth", linear, linear ? "K = " + roundedText(growth) : "f′ outgrows |x|"},
     };
 }
 

@@ -21,6 +21,9 @@ struct Assumptions {
         std::string name;
         bool holds;
         std::string evidence;
+
+        /// "Not strongly convex: ρ = -8".
+        [[nodiscard]] std::string text() const { return name + ": " + evidence; }
     };
     /// Strong convexity, smoothness and linear growth.
     [[nodiscard]] std::vector<Verdict> verdicts() const;

@@ -41,12 +41,6 @@ Potential Potential::read(std::string_view f, const Constants& given) {
     return potential;
 }
 
-std::vector<std::string> freeConstants(const Expression& formula) {
-    std::vector<std::string> names = constantsIn(formula);
-    std::erase_if(names, [](const std::string& name) { return name == "pi" || name == "e"; });
-    return names;
-}
-
 Process::Process(Potential potential)
     : potential_(std::move(potential)),
       f_(evaluable(potential_)),

@@ -23,9 +23,6 @@ struct Potential {
     static Potential read(std::string_view f, const Constants& given);
 };
 
-/// The constants of a formula that the user is to give values to, in order of appearance.
-std::vector<std::string> freeConstants(const Expression& formula);
-
 /// The Langevin diffusion dx = −∇f(x) dt + √2 dW, and all that follows from f alone.
 class Process {
 public:

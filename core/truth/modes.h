@@ -17,7 +17,7 @@ public:
     /// Holds no modes if the mesh is too large to decompose in about a second, or too uneven.
     explicit Modes(std::shared_ptr<const Process> process);
 
-    [[nodiscard]] const Process& process() const { return *process_; }
+    [[nodiscard]] const std::shared_ptr<const Process>& process() const { return process_; }
 
     /// Nothing where x is so far out that the prefactor would magnify rounding, or if there are no modes.
     /// A lag too short for the mesh shows in the row's error.

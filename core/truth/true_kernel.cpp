@@ -12,7 +12,7 @@ KernelRow TrueKernel::row(double x, double tolerance, const Job& job) const {
     job.throwIfCancelled();
     std::optional<KernelRow> summed = modes_->row(x, eta_);
     if (summed && summed->error <= tolerance) return *std::move(summed);
-    KernelRow stepped = forwardRow(process(), x, eta_, tolerance, job);
+    KernelRow stepped = forwardRow(*process(), x, eta_, tolerance, job);
     return summed && summed->error < stepped.error ? *std::move(summed) : stepped;
 }
 
@@ -37,7 +37,7 @@ TrueKernel::Densities TrueKernel::density(const PointPairs& pairs, const Job& jo
 
 double TrueKernel::typicalError() const {
     std::vector<double> starts;
-    for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999}) starts.push_back(process().stationary().quantile(share));
+    for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999}) starts.push_back(process()->stationary().quantile(share));
     return density({Points(starts), Points(starts)}).error;
 }
 

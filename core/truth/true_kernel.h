@@ -23,7 +23,7 @@ class TrueKernel {
 public:
     TrueKernel(std::shared_ptr<const Modes> modes, double eta) : modes_(std::move(modes)), eta_(eta) {}
 
-    [[nodiscard]] const Process& process() const { return modes_->process(); }
+    [[nodiscard]] const std::shared_ptr<const Process>& process() const { return modes_->process(); }
     [[nodiscard]] double eta() const { return eta_; }
 
     /// From the modes where they meet `tolerance`, and otherwise by stepping forward from x.

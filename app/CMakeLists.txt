@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(driftlab ${sources})
+target_link_libraries(driftlab PRIVATE driftlab_ui CLI11::CLI11)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/invocation.h"
+#include "app/report.h"
+#include "core/experiment/snapshot.h"
+
+namespace driftlab::app {
+
+// Each checks all of its input before it starts on anything slow, and throws an InputError for what is bad.
+Report truth(const Invocation& invocation);
+Report simulate(const Invocation& invocation);
+Report learn(const Invocation& invocation);
+Report exportFigure(const Invocation& invocation);
+
+/// Returns the exit status once the window has been closed.
+int openWindow(const Invocation& invocation);
+
+/// Runs the whole pipeline under a progress bar, and passes its warnings on. Throws unless it completes.
+Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& report);
+
+}  // namespace driftlab::app

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/progress_bar.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/formula/printer.h"
+#include "core/series/series_file.h"
+#include "core/series/simulate.h"
+
+namespace driftlab::app {
+namespace {
+
+/// Beyond this, the true kernel is short of what it promises for a smooth f.
+constexpr double promisedError = 1e-6;
+
+std::shared_ptr<const Process> processOf(const Settings& settings, Report& report) {
+    const std::optional<std::string> f = settings.potential();
+    if (!f) throw InputError("f", "This command needs a potential, and a measured series has none. Give one with --f.");
+    auto process = std::make_shared<const Process>(*f, settings.constants);
+    const Potential& potential = process->potential();
+    std::string described = printFormula(potential.formula);
+    report["f"] = described;
+    report["constants"] = potential.constants;
+    report["eta"] = settings.eta;
+    for (const auto& [name, value] : potential.constants) described += fmt::format(", {} = {}", name, value);
+    report.say("f", described);
+    report.say("Lag η", exactText(settings.eta));
+    return process;
+}
+
+void describeLaw(const Process& process, Report& report) {
+    const Law& law = process.stationary();
+    const Interval domain = law.mesh().range();
+    // Rounding leaves about this much in the mean of a symmetric law.
+    const double mean = std::abs(law.mean()) < 1e-10 * (law.quantile(0.9) - law.quantile(0.1)) ? 0 : law.mean();
+    report["mean"] = std::vector{mean};
+    report["variance"] = std::vector{law.variance()};
+    report["domain"] = std::vector{domain.low, domain.high};
+    report.say("Stationary law", fmt::format("mean {}, variance {}", roundedText(mean, 7), roundedText(law.variance(), 7)));
+    report.say("Domain", fmt::format("{} to {}", roundedText(domain.low, 7), roundedText(domain.high, 7)));
+
+    const Assumptions& assumptions = process.assumptions();
+    report["rho"] = assumptions.rho;
+    report["smoothness"] = assumptions.smoothness;
+    report["gradient_smoothness"] = assumptions.gradientSmoothness;
+    report["growth"] = assumptions.growth;
+    std::string label = "The paper's assumptions";
+    for (const Assumptions::Verdict& verdict : assumptions.verdicts()) {
+        report["assumptions"][verdict.key] = verdict.holds;
+        report.say(std::exchange(label, " "), verdict.text());
+    }
+}
+
+void describeRates(const Rates& rates, Report& report) {
+    std::vector<std::string> texts;
+    for (const double rate : std::span(rates.values).first(3)) texts.push_back(roundedText(rate, 9));
+    report["rates"] = rates.values;
+    report["rates_error"] = rates.error;
+    report.say("Rates λ₁, λ₂, λ₃", fmt::format("{} (relative error about {})", joined(texts), roundedText(rates.error, 1)));
+    if (!rates.continuumEdge) return;
+    report["continuous_spectrum_from"] = *rates.continuumEdge;
+    report.say("Continuous spectrum", *rates.continuumEdge > 0 ? "from " + roundedText(*rates.continuumEdge, 9)
+                                                               : "from 0: there is no spectral gap");
+}
+
+}  // namespace
+
+Report truth(const Invocation& invocation) {
+    Report report;
+    const std::shared_ptr<const Process> process = processOf(invocation.settings, report);
+    const PointPairs at = invocation.at ? readPairs(*invocation.at) : PointPairs();
+    describeLaw(*process, report);
+    describeRates(process->rates(), report);
+
+    const TrueKernel kernel(std::make_shared<const Modes>(process), invocation.settings.eta);
+    const TrueKernel::Densities densities = kernel.density(at, ProgressBar().job("Solving"));
+    const double error = std::max(kernel.typicalError(), densities.error);
+    report["density_error"] = error;
+    report.say("Kernel's error", "about " + roundedText(error, 1) + " of a row's peak");
+    report.sayDensities(at, densities.values);
+    if (error > promisedError) report.warn("The densities are only right to about " + roundedText(error, 1) + " of their peak.");
+    return report;
+}
+
+Report simulate(const Invocation& invocation) {
+    const Settings& settings = invocation.settings;
+    if (invocation.out) requireWritable(*invocation.out, "out");
+    Report report;
+    const std::shared_ptr<const Process> process = processOf(settings, report);
+    const SimulationOptions options{settings.eta, settings.samples, invocation.paths.value_or(1), settings.seed};
+    ProgressBar bar;
+    const Simulation simulation = driftlab::simulate(*process, options, bar.job("Simulating"));
+    const Series& series = simulation.series;
+    if (invocation.out) writeSeries(*invocation.out, series, settings.eta, invocation.paths.has_value(), bar.job("Writing"));
+
+    const std::optional<Gaussian> moments = Gaussian::fit(series.values);
+    const double variance = moments ? std::pow(moments->factor(0, 0), 2) : 0;
+    report["observations"] = series.size();
+    report["paths"] = options.paths;
+    report["mean"] = meanOf(series.values);
+    report["variance"] = std::vector{variance};
+    report["step"] = simulation.plan.step;
+    report["steps_per_observation"] = simulation.plan.count;
+    report["steps_per_second"] = simulation.stepsPerSecond;
+    report.say("Observations", countText(options.samples) + (options.paths > 1 ? " in each of " + countText(options.paths) + " paths" : ""));
+    report.say("Their moments", fmt::format("mean {}, variance {}", roundedText(meanOf(series.values).front(), 5),
+                                            roundedText(variance, 5)));
+    report.say("Inner step", fmt::format("{}, {} to each observation", roundedText(simulation.plan.step),
+                                         countText(simulation.plan.count)));
+    report.say("Speed", roundedText(simulation.stepsPerSecond / 1e6) + " million steps a second");
+    return report;
+}
+
+}  // namespace driftlab::app

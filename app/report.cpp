@@ -1,0 +1,34 @@
+#include "app/report.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <stdexcept>
+
+#include "core/base/text.h"
+
+namespace driftlab::app {
+
+void Report::say(const std::string& label, const std::string& text) {
+    summary_ += (label.empty() ? text : fmt::format("{:<25} {}", label, text)) + '\n';
+}
+
+void Report::sayDensities(const PointPairs& pairs, const std::vector<double>& densities) {
+    json_["density"] = densities;
+    for (std::size_t i = 0; i < densities.size(); ++i) {
+        say(fmt::format("p({}, {})", roundedText(pairs.from(i, 0), 8), roundedText(pairs.to(i, 0), 8)),
+            roundedText(densities[i], 8));
+    }
+}
+
+void Report::warn(const std::string& message) {
+    std::cerr << "driftlab: warning: " << message << '\n';
+    json_["warnings"].push_back(message);
+}
+
+void Report::print(bool asJson) const {
+    std::cout << (asJson ? json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : summary_) << std::flush;
+    if (!std::cout) throw std::runtime_error("Cannot write to standard output.");
+}
+
+}  // namespace driftlab::app

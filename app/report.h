@@ -1,0 +1,33 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "core/base/points.h"
+
+namespace driftlab::app {
+
+/// A command's result, for a script and for a person.
+class Report {
+public:
+    using Json = nlohmann::ordered_json;
+
+    /// A key of the JSON object. A number that is not finite comes out as null.
+    Json& operator[](const std::string& key) { return json_[key]; }
+
+    /// A row of the readable summary.
+    void say(const std::string& label, const std::string& text);
+    void sayDensities(const PointPairs& pairs, const std::vector<double>& densities);
+
+    /// Goes to standard error at once, and under the key `warnings`.
+    void warn(const std::string& message);
+
+    void print(bool asJson) const;
+
+private:
+    Json json_ = Json::object();
+    std::string summary_;
+};
+
+}  // namespace driftlab::app

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/points.h"
+#include "core/base/random.h"
+
+namespace driftlab {
+
+/// A contrast distribution q(x′ | x): a sampler and a density that agree.
+class Contrast {
+public:
+    Contrast() = default;
+    Contrast(const Contrast&) = delete;
+    Contrast& operator=(const Contrast&) = delete;
+    virtual ~Contrast() = default;
+
+    /// One x′ for each x in `from`.
+    [[nodiscard]] virtual Points sample(const Points& from, Random& random) const = 0;
+
+    [[nodiscard]] virtual std::vector<double> logDensity(const PointPairs& pairs) const = 0;
+
+    /// On the line: places between which q(· | from) is smooth, out to where its mass is negligible.
+    [[nodiscard]] virtual std::vector<double> landmarks(double from) const = 0;
+};
+
+}  // namespace driftlab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/base/interval.h"
+#include "core/contrast/contrast.h"
+#include "core/numeric/gaussian.h"
+#include "core/numeric/tabulated_density.h"
+#include "core/process/law.h"
+
+/// The forms that a contrast can take. catalogue.h says which form, with which parameters, each name stands for.
+namespace driftlab {
+
+using ContrastPointer = std::shared_ptr<const Contrast>;
+
+/// `shape` itself, or moved to `centre(x)`.
+using Centre = std::function<Points(const Points& from)>;
+ContrastPointer gaussianContrast(Gaussian shape, Centre centre = {});
+
+/// Student's t with four degrees of freedom, and the mean and covariance of `moments`.
+ContrastPointer studentContrast(Gaussian moments);
+
+/// Flat on a box. Thin Gaussian shoulders keep it, and so the learned kernel, positive outside.
+ContrastPointer uniformContrast(std::vector<Interval> box);
+
+ContrastPointer lawContrast(std::shared_ptr<const Law> law);
+
+/// A kernel density estimate from an ascending sample on the line.
+ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted);
+
+/// A kernel on the line, from its rows at ascending `starts`. Between two starts it mixes their rows, each moved
+/// by `slope` times the distance, so that a narrow kernel does not split in two.
+ContrastPointer tabulatedContrast(std::vector<double> starts, std::vector<TabulatedDensity> rows, double slope);
+
+/// `main`, or with probability `share` the `other`.
+ContrastPointer mixedContrast(ContrastPointer main, ContrastPointer other, double share);
+
+}  // namespace driftlab

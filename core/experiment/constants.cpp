@@ -1,0 +1,43 @@
+#include "core/experiment/constants.h"
+
+#include <algorithm>
+
+#include "core/contrast/catalogue.h"
+#include "core/formula/parser.h"
+#include "core/process/presets.h"
+
+namespace driftlab {
+
+std::vector<UsedConstant> usedConstants(const Settings& settings) {
+    std::vector<UsedConstant> used;
+    const auto collect = [&](const Expression& formula) {
+        for (const std::string& name : constantsIn(formula)) {
+            const bool builtIn = name == "pi" || (name == "e" && !settings.constants.contains(name));
+            if (!builtIn && std::ranges::count(used, name, &UsedConstant::name) == 0) used.push_back({name, {}, {}});
+        }
+    };
+    if (const std::optional<std::string> f = settings.potential()) {
+        if (const Preset* preset = presetNamed(*f)) {
+            for (const PresetConstant& c : preset->constants) used.push_back({c.name, c.value, c.slider});
+        } else {
+            collect(parseFormula(*f, "f"));
+        }
+    }
+    if (contrastNamed(settings.q) == nullptr) collect(parseFormula(settings.q, "q"));
+    for (UsedConstant& constant : used) {
+        if (settings.constants.contains(constant.name)) constant.value = settings.constants.at(constant.name);
+    }
+    return used;
+}
+
+Settings resolved(Settings settings, std::optional<double> fallback) {
+    Constants values;
+    for (const UsedConstant& constant : usedConstants(settings)) {
+        if (const auto value = constant.value ? constant.value : fallback) values[constant.name] = *value;
+    }
+    settings.constants = std::move(values);
+    settings.f = settings.potential().value_or("");
+    return settings;
+}
+
+}  // namespace driftlab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+#include "core/contrast/catalogue.h"
+#include "core/experiment/snapshot.h"
+
+namespace driftlab {
+
+/// Runs experiments: process → truth and series → pairs → classifier → scores. It keeps what it computed, and
+/// the next run repeats only the steps that its changed settings feed.
+class Pipeline {
+public:
+    /// Called whenever there is more to show, from one thread at a time, though not always the same one. Apart
+    /// from progress in reading a file, it is only called once the settings have been found good.
+    using Observer = std::function<void(const Snapshot&)>;
+
+    /// `checkpoints` is how many moments of training to keep: 1 for the end alone.
+    explicit Pipeline(std::size_t checkpoints = 1) : checkpoints_(checkpoints) {}
+
+    /// Never throws: the snapshot's outcome says how the run ended.
+    Snapshot run(const Settings& settings, const std::stop_token& stop = {}, const Observer& observer = {});
+
+private:
+    /// The parts of the last run that `settings` leave valid.
+    [[nodiscard]] Snapshot reusable(const Settings& settings) const;
+    ContrastChoice prepare(Snapshot& next);
+    void makeTruthAndSeries();
+    bool makeTask(const ContrastChoice& choice);
+    bool train();
+
+    /// Enters `phase`, and returns a job that reports progress within it.
+    Job begin(Phase phase);
+
+    std::size_t checkpoints_;
+    Snapshot state_;
+    std::filesystem::file_time_type dataTime_;
+    std::stop_token stop_;
+    Observer observer_;
+};
+
+}  // namespace driftlab

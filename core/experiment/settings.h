@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/base/interval.h"
+#include "core/formula/algebra.h"
+
+namespace driftlab {
+
+/// An experiment, as a plain value. `declaredSettings` says what each member means.
+struct Settings {
+    std::string f{};
+    Constants constants{};
+    double eta = 0.5;
+    std::uint64_t samples = 100'000;
+    std::uint64_t seed = 1;
+
+    std::string data{};
+    std::string column{};
+    std::string transform = "none";
+    bool reverse = false;
+    std::uint64_t lag = 1;
+
+    std::string q = "gaussian";
+    std::optional<double> localSigma{};
+    std::string recipe = "paper";
+    double heldOut = 0.1;
+
+    std::string model = "mlp";
+    std::vector<std::size_t> hidden{64, 64};
+    std::optional<std::uint64_t> epochs{};
+    std::uint64_t batch = 256;
+    double learningRate = 0.007;
+
+    std::optional<double> x0{};
+
+    [[nodiscard]] bool isMeasured() const { return !data.empty(); }
+    /// `f`, or the double well if there is neither f nor data. Nothing for data alone.
+    [[nodiscard]] std::optional<std::string> potential() const;
+
+    bool operator==(const Settings&) const = default;
+};
+
+/// The step of the pipeline that a setting feeds. A change reruns that step and those that depend on it.
+enum class Stage { Process, Data, Lag, Series, Pairs, Classifier, View };
+
+/// The one declaration of a setting. Its flag, its control, its field in an experiment file and its
+/// validation all come from here.
+struct Setting {
+    using Member = std::variant<std::string Settings::*, double Settings::*, std::optional<double> Settings::*,
+                                std::uint64_t Settings::*, std::optional<std::uint64_t> Settings::*, bool Settings::*, std::vector<std::size_t> Settings::*,
+                                Constants Settings::*>;
+
+    std::string key;
+    std::string label;
+    std::string help;
+    Stage stage;
+    Member member;
+    Interval range{};                    ///< What a number may be.
+    std::optional<Interval> slider{};    ///< What is worth exploring, on a logarithmic scale.
+    std::vector<std::string> choices{};  ///< What a word may be.
+    bool (*applies)(const Settings&) = [](const Settings&) { return true; };
+
+    [[nodiscard]] std::string flag() const;
+    [[nodiscard]] bool isWholeNumber() const;
+    [[nodiscard]] bool isSwitch() const { return std::holds_alternative<bool Settings::*>(member); }
+    [[nodiscard]] std::string text(const Settings& settings) const;
+    /// Reads `text` into `settings`; for the constants, it adds to them. Throws an InputError that names the
+    /// setting, the value and the rule, and then leaves `settings` as they were.
+    void assign(Settings& settings, std::string_view text) const;
+    [[nodiscard]] bool differs(const Settings& a, const Settings& b) const;
+};
+
+std::span<const Setting> declaredSettings();
+/// Null if no setting has that key.
+const Setting* settingWithKey(std::string_view key);
+
+/// Throws the InputError of the first setting that is out of range.
+void validate(const Settings& settings);
+
+bool changes(Stage stage, const Settings& before, const Settings& after);
+
+/// A whole number within `range`, written as 100000, 100,000 or 1e5. Throws an InputError for `field`.
+std::uint64_t readCount(std::string_view text, Interval range, const std::string& field, std::string_view label);
+
+}  // namespace driftlab

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/interval.h"
+
+/// A figure is data: what to show and what each part means, with nothing about how it is drawn.
+namespace driftlab {
+
+/// What something stands for. The renderer gives each role one colour and one line style everywhere.
+enum class Role { Truth, Learned, HeldOut, Real, Contrast, Euler, Stationary, Neutral };
+
+enum class Mark {
+    Line,
+    Hairline,
+    Area,      ///< A line, filled down to 0.
+    Guide,     ///< A level to compare with.
+    Segments,  ///< A separate line for each two points.
+    Cloud,     ///< Many small points.
+    Dots,
+    Rings,
+    Particles,
+};
+
+struct Trace {
+    std::string key;    ///< Its name in CSV.
+    std::string label;  ///< Its name in the legend, or empty to stay out of it.
+    Role role = Role::Neutral;
+    Mark mark = Mark::Line;
+    std::vector<double> x{};
+    std::vector<double> y{};
+    /// y is drawn multiplied by this, for a trace with units of its own.
+    double drawnScale = 1;
+
+    void add(double atX, double atY) {
+        x.push_back(atX);
+        y.push_back(atY);
+    }
+
+    bool operator==(const Trace&) const = default;
+};
+
+enum class ColourScale {
+    Density,
+    Difference,   ///< Diverging from 0.
+    Probability,  ///< From the contrast's colour at 0 to the real pairs' at 1.
+};
+
+/// Values on a square grid that spans a panel's axes. Cell (i, j) is at index i·size + j, with i along x.
+struct Map {
+    std::string key;
+    std::string label;
+    ColourScale scale = ColourScale::Density;
+    Interval range{};  ///< The values at the two ends of the scale.
+    std::size_t size = 0;
+    std::vector<double> values{};
+    /// Cells that mean nothing, and the reason. Empty if there are none.
+    std::vector<std::uint8_t> grey{};
+    std::string greyLabel{};
+
+    bool operator==(const Map&) const = default;
+};
+
+struct Axis {
+    std::string label;
+    Interval range{};
+    bool logarithmic = false;
+
+    bool operator==(const Axis&) const = default;
+};
+
+/// A shaded range of x, with a caption at its top.
+struct Band {
+    Interval x;
+    std::string caption;
+    Role role = Role::Neutral;
+
+    bool operator==(const Band&) const = default;
+};
+
+struct Panel {
+    std::string key;
+    std::string title;
+    Axis x;
+    Axis y;
+    std::vector<Trace> traces{};
+    std::optional<Map> map{};
+    std::vector<Band> bands{};
+    /// Where the slice starts, as a line that the user can drag.
+    std::optional<double> x0{};
+
+    bool operator==(const Panel&) const = default;
+};
+
+/// Panels side by side.
+using Figure = std::vector<Panel>;
+
+/// One row for each point of a trace, and for each cell of a map: `panel,series,x,y`, and `value,grey` too if
+/// the figure has a map.
+std::string toCsv(const Figure& figure);
+
+}  // namespace driftlab

@@ -1,0 +1,46 @@
+#include "core/figure/illustrator.h"
+
+#include <utility>
+
+namespace driftlab {
+
+void Illustrator::request(const Request& request) {
+    const auto task = [this, request](const std::stop_token& stop) { serve(request, stop); };
+    if (std::exchange(newestJob_, request.run->job) == request.run->job) {
+        worker_.runNext(task);
+    } else {
+        worker_.runInstead(task);
+    }
+}
+
+void Illustrator::serve(const Request& request, const std::stop_token& stop) {
+    scene_.show(request.run, request.viewpoint, {stop});
+    Delivery delivery{request, {}};
+    for (const std::string& name : request.names) {
+        try {
+            delivery.figures[name] = illustrate(figureNamed(name), request);
+        } catch (const Cancelled&) {
+            return;
+        } catch (const std::exception& error) {
+            delivery.figures[name].failure = error.what();
+        }
+    }
+    previous_ = std::make_shared<const Delivery>(std::move(delivery));
+    latest_.publish(previous_);
+}
+
+Illustrator::Illustration Illustrator::illustrate(const NamedFigure& named, const Request& request) {
+    Illustration before;
+    if (const std::string name(named.name); previous_ && previous_->figures.contains(name)) {
+        before = previous_->figures.at(name);
+        Viewpoint then = previous_->request.viewpoint;
+        if (!named.moves) then.time = request.viewpoint.time;
+        if (previous_->request.run == request.run && then == request.viewpoint) return before;
+    }
+    std::optional<Figure> figure = named.build(scene_);
+    if (!figure) return {};
+    if (before.figure && *before.figure == *figure) return before;
+    return {std::make_shared<const Figure>(*std::move(figure))};
+}
+
+}  // namespace driftlab

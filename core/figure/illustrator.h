@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/base/worker.h"
+#include "core/figure/gallery.h"
+
+namespace driftlab {
+
+/// Builds figures on its own thread, so that a window only has to draw them.
+class Illustrator {
+public:
+    struct Request {
+        std::shared_ptr<const Snapshot> run{};
+        Viewpoint viewpoint{};
+        std::vector<std::string> names{};
+
+        bool operator==(const Request&) const = default;
+    };
+
+    struct Illustration {
+        /// Null if the run has not come far enough. An unchanged figure keeps its pointer.
+        std::shared_ptr<const Figure> figure{};
+        std::string failure{};
+    };
+
+    struct Delivery {
+        Request request;
+        std::map<std::string, Illustration> figures;
+    };
+
+    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older job.
+    void request(const Request& request);
+
+    /// The newest delivery, or null if there is nothing new.
+    std::shared_ptr<const Delivery> poll() { return latest_.take(); }
+
+private:
+    void serve(const Request& request, const std::stop_token& stop);
+    Illustration illustrate(const NamedFigure& named, const Request& request);
+
+    Scene scene_;
+    std::shared_ptr<const Delivery> previous_;
+    Latest<Delivery> latest_;
+    std::uint64_t newestJob_ = 0;
+    Worker worker_;  // Last, so that it stops before what it uses is destroyed.
+};
+
+}  // namespace driftlab

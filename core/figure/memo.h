@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace driftlab {
+
+/// Remembers one value for as long as it is asked for from the same immutable sources.
+template <class T>
+class Memo {
+public:
+    /// The sources are held weakly: they are not kept alive, and a new one is never taken for an old one.
+    using Source = std::weak_ptr<const void>;
+
+    template <class Make>
+    const T& get(std::initializer_list<Source> sources, Make make) {
+        const auto same = [](const Source& a, const Source& b) { return !a.owner_before(b) && !b.owner_before(a); };
+        if (!value_ || !std::ranges::equal(sources, sources_, same)) {
+            value_ = make();
+            sources_ = sources;
+        }
+        return *value_;
+    }
+
+private:
+    std::vector<Source> sources_;
+    std::optional<T> value_;
+};
+
+}  // namespace driftlab

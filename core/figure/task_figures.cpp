@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/figure/builders.h"
+
+namespace driftlab::figures {
+namespace {
+
+constexpr std::size_t pairsOnPath = 10;
+constexpr std::size_t pairsInCloud = 700;
+
+Panel classifierPanel(Scene& scene, std::string title) {
+    Map map{"classifier", "h", ColourScale::Probability, {0, 1}};
+    map.values = scene.logits();
+    for (double& value : map.values) value = sigmoid(value);
+    return mapPanel(scene, std::move(title), std::move(map));
+}
+
+/// log(p/q), with p the true kernel where there is one. It is floored where p rounds to 0.
+Scene::Grid logRatio(Scene& scene, const Scene::Grid& density) {
+    Scene::Grid ratio = scene.logContrast();
+    for (std::size_t cell = 0; cell < ratio.size(); ++cell) ratio[cell] = std::log(std::max(density[cell], 1e-300)) - ratio[cell];
+    return ratio;
+}
+
+}  // namespace
+
+std::optional<Figure> pairing(Scene& scene) {
+    const Snapshot& run = scene.run();
+    if (!run.task) return std::nullopt;
+    const Series& series = *run.series;
+    const LabelledPairs& cut = run.task->training;
+    const std::size_t lag = run.dataset->lag;
+    const double rowDuration = run.settings.isMeasured() ? 1 : run.settings.eta;
+    const auto timeOf = [&](std::size_t row) { return static_cast<double>(row) * rowDuration; };
+
+    Panel panel{"pairing", "A fair coin keeps each pair, or replaces its second point by a draw from q",
+                {timeLabel(scene)}, {scene.stateLabel("x"), scene.range()}};
+    Trace kept{"real", "real pair", Role::Real, Mark::Segments};
+    Trace replaced{"contrast", "contrast pair", Role::Contrast, Mark::Segments};
+    Trace observed{"observed", "observation", Role::Real, Mark::Dots};
+    Trace drawn{"drawn", "draw from q", Role::Contrast, Mark::Dots};
+    Trace discarded{"discarded", "discarded", Role::Neutral, Mark::Rings};
+    // The pairs of the first stretch of training are the first pairs of the task.
+    const std::size_t first = series.transitionStarts(lag, run.dataset->training, 1).front();
+    const Segment stretch{first, std::min(run.dataset->training.end, first + 2 * lag * pairsOnPath)};
+    const std::vector<std::size_t> starts = series.disjointStarts(lag, stretch);
+    std::size_t free = first;
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+        if (starts[i] < free) continue;
+        free = starts[i] + lag + 1;
+        const Interval time{timeOf(starts[i]), timeOf(starts[i] + lag)};
+        const bool real = cut.labels[i] == 1;
+        (real ? kept : replaced).add(time.low, cut.pairs.from(i, 0));
+        (real ? kept : replaced).add(time.high, cut.pairs.to(i, 0));
+        observed.add(time.low, cut.pairs.from(i, 0));
+        (real ? observed : drawn).add(time.high, cut.pairs.to(i, 0));
+        if (!real) discarded.add(time.high, series.values(starts[i] + lag, 0));
+        panel.bands.push_back({time.padded(0.2), real ? "label 1" : "label 0", real ? Role::Real : Role::Contrast});
+        panel.y.range = {std::min(panel.y.range.low, cut.pairs.to(i, 0)), std::max(panel.y.range.high, cut.pairs.to(i, 0))};
+    }
+    panel.x.range = Interval{timeOf(first), timeOf(free - 1)}.padded(0.025);
+    panel.y.range = {panel.y.range.at(-0.03), panel.y.range.at(1.12)};
+
+    Trace line{"path", run.settings.isMeasured() ? "series" : "path", Role::Neutral, Mark::Hairline};
+    if (run.settings.isMeasured()) {
+        for (const std::size_t i : spreadIndices(free - first, 2000)) line.add(timeOf(first + i), series.values(first + i, 0));
+    } else {
+        const Film& film = scene.film();
+        for (std::size_t frame = 0; frame <= (free - 1) * film.framesPerLag; ++frame) {
+            line.add(static_cast<double>(frame) * frameDuration(scene), film.path(frame, 0));
+        }
+    }
+    panel.traces = {line, kept, replaced, observed, drawn, discarded};
+    return Figure{panel};
+}
+
+std::optional<Figure> pairs(Scene& scene) {
+    if (scene.checkpoint() == nullptr) return std::nullopt;
+    Panel panel = classifierPanel(scene, "Pairs, over the classifier h");
+    panel.traces = {{"real", "real", Role::Real, Mark::Cloud}, {"contrast", "contrast", Role::Contrast, Mark::Cloud}};
+    const LabelledPairs& training = scene.run().task->training;
+    for (const std::size_t i : spreadIndices(training.size(), pairsInCloud)) {
+        panel.traces[training.labels[i] == 1 ? 0 : 1].add(training.pairs.from(i, 0), training.pairs.to(i, 0));
+    }
+    return Figure{panel};
+}
+
+std::optional<Figure> classifier(Scene& scene) {
+    if (scene.checkpoint() == nullptr) return std::nullopt;
+    Figure figure{classifierPanel(scene, "The classifier h")};
+    figure[0].map = greyedWithoutData(scene, *figure[0].map);
+    if (scene.run().truth) {
+        Map optimum{"optimum", "h*", ColourScale::Probability, {0, 1}};
+        optimum.values = logRatio(scene, scene.trueDensity());
+        for (double& value : optimum.values) value = sigmoid(value);
+        figure.push_back(mapPanel(scene, "The optimum h* = p*/(p* + q)", greyedWithoutData(scene, std::move(optimum))));
+    }
+    return figure;
+}
+
+std::optional<Figure> coverage(Scene& scene) {
+    const Snapshot& run = scene.run();
+    if (scene.checkpoint() == nullptr) return std::nullopt;
+    const Scene::Grid& density = run.truth ? scene.trueDensity() : scene.learnedDensity();
+    Map map{"coverage", run.truth ? "log₁₀ p*/q" : "log₁₀ p/q", ColourScale::Difference, {-2, 2}};
+    map.values = logRatio(scene, density);
+    for (double& value : map.values) value /= std::log(10.0);
+    map.greyLabel = "the kernel has no mass";
+    for (std::size_t i = 0; i < Scene::gridSize; ++i) {
+        const auto row = std::span(density).subspan(i * Scene::gridSize, Scene::gridSize);
+        const double negligible = 1e-3 * std::ranges::max(row);
+        for (const double value : row) map.grey.push_back(value > negligible ? 0 : 1);
+    }
+    std::string title = "How well q covers the kernel";
+    if (const std::optional<References>& references = run.scorer->references()) {
+        title = "q covers " + percentText(1 - references->uncovered) + " of the kernel";
+    }
+    return Figure{mapPanel(scene, std::move(title), std::move(map))};
+}
+
+}  // namespace driftlab::figures

@@ -1,0 +1,72 @@
+#include "core/series/geometry.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/numeric/quadrature.h"
+
+namespace driftlab {
+namespace {
+
+constexpr std::size_t largestSample = 200'000;
+
+Points sideBySide(const PointPairs& pairs) {
+    const std::size_t d = pairs.dimension();
+    Points joint(pairs.size(), 2 * d);
+    for (std::size_t k = 0; k < d; ++k) {
+        std::ranges::copy(pairs.from.axis(k), joint.axis(k).begin());
+        std::ranges::copy(pairs.to.axis(k), joint.axis(d + k).begin());
+    }
+    return joint;
+}
+
+double rootMeanSquareMove(const PointPairs& pairs) {
+    double sum = 0;
+    for (std::size_t k = 0; k < pairs.dimension(); ++k) {
+        for (std::size_t i = 0; i < pairs.size(); ++i) sum += std::pow(pairs.to(i, k) - pairs.from(i, k), 2);
+    }
+    return std::sqrt(sum / static_cast<double>(pairs.size() * pairs.dimension()));
+}
+
+}  // namespace
+
+Geometry Geometry::of(const Series& series, std::size_t lag) {
+    const std::optional<Gaussian> states = Gaussian::fit(series.values);
+    if (!states) {
+        throw InputError("column", fmt::format("{} is constant, so there is no kernel to learn.", inQuotes(series.name)));
+    }
+    const PointPairs pairs = series.pairsAt(series.transitionStarts(lag, series.whole(), largestSample), lag);
+    const std::optional<Gaussian> transitions = Gaussian::fit(sideBySide(pairs));
+    if (!transitions) {
+        throw InputError("column", fmt::format("Each value of {} follows exactly from the one before, as a clock's "
+                                               "does, so there is no density to learn.", inQuotes(series.name)));
+    }
+    std::vector<Interval> range;
+    for (std::size_t k = 0; k < series.values.dimension(); ++k) {
+        const auto [low, high] = std::ranges::minmax(series.values.axis(k));
+        range.push_back({low, high});
+    }
+    const Points sample = series.values.select(spreadIndices(series.size(), largestSample / 10));
+    std::vector<double> sorted(sample.axis(0).begin(), sample.axis(0).end());
+    std::ranges::sort(sorted);
+    return {*states, *transitions, std::move(range), rootMeanSquareMove(pairs), std::move(sorted)};
+}
+
+double Geometry::quantile(double share) const {
+    return sorted[static_cast<std::size_t>(std::lround(share * static_cast<double>(sorted.size() - 1)))];
+}
+
+std::vector<double> Geometry::cover(std::size_t count) const {
+    std::vector<double> places = range.front().grid(count);
+    for (const double share : Interval{0, 1}.grid(count)) places.push_back(quantile(share));
+    const double bulk = quantile(0.9) - quantile(0.1);
+    places = sortedDistinct(std::move(places), 0.1 * bulk / static_cast<double>(count));
+    places.back() = range.front().high;
+    return places;
+}
+
+}  // namespace driftlab

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "core/base/points.h"
+
+namespace driftlab {
+
+/// The observations from `begin` up to, but not including, `end`.
+struct Segment {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+
+    [[nodiscard]] std::size_t size() const { return end - begin; }
+    bool operator==(const Segment&) const = default;
+};
+
+/// Evenly spaced observations, in unbroken segments. No pair of observations ever spans two segments.
+struct Series {
+    Points values;
+    std::vector<Segment> segments;
+    /// What was observed: `x`, or a column's name.
+    std::string name = "x";
+
+    [[nodiscard]] std::size_t size() const { return values.size(); }
+    [[nodiscard]] Segment whole() const { return {0, size()}; }
+
+    /// How many i have i and i + lag in one segment, and inside `stretch`.
+    [[nodiscard]] std::size_t transitionCount(std::size_t lag, Segment stretch) const;
+    /// At most `most` of those i, evenly spread.
+    [[nodiscard]] std::vector<std::size_t> transitionStarts(std::size_t lag, Segment stretch, std::size_t most) const;
+    /// As many of those i as can be had with no observation in two pairs: 0, 2, 4, … for a lag of 1.
+    [[nodiscard]] std::vector<std::size_t> disjointStarts(std::size_t lag, Segment stretch) const;
+
+    [[nodiscard]] PointPairs pairsAt(std::span<const std::size_t> starts, std::size_t lag) const {
+        return {values.select(starts), values.select(starts, lag)};
+    }
+};
+
+}  // namespace driftlab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/base/job.h"
+#include "core/series/series.h"
+
+namespace driftlab {
+
+struct ReadOptions {
+    /// A header, or a number from 1. If empty, the one column that is not a clock or a constant.
+    std::string column{};
+    bool logarithm = false;
+    bool reverse = false;
+};
+
+/// What a file offers, for a front end to let the user choose from.
+struct ColumnChoice {
+    std::string key;  ///< As `ReadOptions::column` takes it.
+    std::string label;
+    bool plausible;  ///< Whether it looks like a measured series.
+};
+std::vector<ColumnChoice> listColumns(const std::filesystem::path& path);
+
+/// One column of a delimited text file. A missing value, or a change in a column named `path`, ends a segment.
+Series readSeries(const std::filesystem::path& path, const ReadOptions& options, const Job& job = {});
+
+/// Rows `x,x′`, for `--at`.
+PointPairs readPairs(const std::filesystem::path& path);
+
+/// CSV with the header `t,x`, or `path,t,x`, and numbers that read back exactly.
+void writeSeries(const std::filesystem::path& path, const Series& series, double step, bool pathColumn,
+                 const Job& job = {});
+
+}  // namespace driftlab

@@ -1,0 +1,101 @@
+#include "ui/controls/fields.h"
+
+#include <QCheckBox>
+
+#include "core/base/error.h"
+#include "core/series/series_file.h"
+#include "ui/controls/value_row.h"
+
+namespace driftlab::ui {
+namespace {
+
+class ValueField : public Field {
+public:
+    ValueField(Document& document, const Setting& setting) : Field(document, setting) {
+        std::optional<ValueRow::Slider> slider;
+        if (setting.slider) slider = {*setting.slider, true, setting.isWholeNumber()};
+        row_ = new ValueRow(key(), label(), slider, this);
+        rows().addWidget(row_);
+        connect(row_, &ValueRow::entered, this, &ValueField::enter);
+        connect(row_, &ValueRow::finished, &document, &Document::endGesture);
+    }
+
+private:
+    void display(const Settings& settings) override { row_->display(QString::fromStdString(setting().text(settings))); }
+
+    ValueRow* row_;
+};
+
+class ChoiceField : public Field {
+public:
+    ChoiceField(Document& document, const Setting& setting) : Field(document, setting), menu_(addMenu(key(), label())) {
+        for (const std::string& choice : setting.choices) menu_->addItem(QString::fromStdString(choice));
+        connect(menu_, &QComboBox::textActivated, this, &ChoiceField::choose);
+    }
+
+private:
+    void display(const Settings& settings) override { menu_->setCurrentText(QString::fromStdString(setting().text(settings))); }
+
+    QComboBox* menu_;
+};
+
+class SwitchField : public Field {
+public:
+    SwitchField(Document& document, const Setting& setting) : Field(document, setting), box_(new QCheckBox(label(), this)) {
+        box_->setObjectName(key());
+        rows().addLayout(labelledRow({}, box_));
+        connect(box_, &QCheckBox::clicked, this, [this](bool on) { choose(on ? "true" : "false"); });
+    }
+
+private:
+    void display(const Settings& settings) override { box_->setChecked(setting().text(settings) == "true"); }
+
+    QCheckBox* box_;
+};
+
+class ColumnField : public Field {
+public:
+    ColumnField(Document& document, const Setting& setting) : Field(document, setting), menu_(addMenu(key(), label())) {
+        connect(menu_, &QComboBox::activated, this, [this] { choose(menu_->currentData().toString()); });
+    }
+
+private:
+    void display(const Settings& settings) override {
+        if (std::exchange(file_, settings.data) != settings.data) list();
+        const QString column = QString::fromStdString(settings.column);
+        const int named = menu_->findText(column, Qt::MatchFixedString);
+        menu_->setCurrentIndex(column.isEmpty() ? usual_ : std::max(named, menu_->findData(column)));
+    }
+
+    void list() {
+        menu_->clear();
+        usual_ = -1;
+        if (file_.empty()) return;
+        try {
+            for (const ColumnChoice& column : listColumns(file_)) {
+                if (column.plausible && usual_ < 0) usual_ = menu_->count();
+                menu_->addItem(QString::fromStdString(column.label), QString::fromStdString(column.key));
+            }
+        } catch (const InputError&) {
+            file_.clear();  // The run reports why. The next change tries again.
+        }
+    }
+
+    QComboBox* menu_;
+    std::string file_;
+    int usual_ = -1;
+};
+
+}  // namespace
+
+Field* makeField(Document& document, const Setting& setting) {
+    if (setting.key == "f") return makePotentialField(document, setting);
+    if (setting.key == "q") return makeContrastField(document, setting);
+    if (setting.key == "constants") return makeConstantsField(document, setting);
+    if (setting.key == "column") return new ColumnField(document, setting);
+    if (!setting.choices.empty()) return new ChoiceField(document, setting);
+    if (setting.isSwitch()) return new SwitchField(document, setting);
+    return new ValueField(document, setting);
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,42 @@
+#include "ui/controls/message_label.h"
+
+#include <QApplication>
+#include <array>
+
+#include "ui/plot/theme.h"
+
+namespace driftlab::ui {
+
+MessageLabel::MessageLabel(QWidget* parent) : QLabel(parent) {
+    setTextFormat(Qt::PlainText);
+    setWordWrap(true);
+    setFont(appFont(12));
+    // A long word in a message must not widen the panel.
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    policy.setHeightForWidth(true);
+    setSizePolicy(policy);
+    hide();
+}
+
+void MessageLabel::say(const QString& text, Tone tone) {
+    tone_ = tone;
+    setText(text);
+    setVisible(!text.isEmpty());
+    recolour();
+}
+
+bool MessageLabel::event(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) recolour();
+    return QLabel::event(event);
+}
+
+void MessageLabel::recolour() {
+    const Theme theme = Theme::matching(QApplication::palette());
+    const QColor colour = std::array{theme.faintInk, theme.good, theme.caution, theme.error}.at(static_cast<std::size_t>(tone_));
+    if (palette().color(QPalette::WindowText) == colour) return;
+    QPalette own = palette();
+    own.setColor(QPalette::WindowText, colour);
+    setPalette(own);
+}
+
+}  // namespace driftlab::ui

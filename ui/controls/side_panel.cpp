@@ -1,0 +1,167 @@
+#include "ui/controls/side_panel.h"
+
+#include <QScrollBar>
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/experiment/warnings.h"
+#include "ui/controls/fields.h"
+#include "ui/plot/theme.h"
+
+namespace driftlab::ui {
+namespace {
+
+using Tone = MessageLabel::Tone;
+
+constexpr int panelWidth = 300;
+constexpr std::size_t factCount = 4;
+
+struct Fact {
+    std::string text;
+    Tone tone = Tone::Quiet;
+};
+
+std::vector<Fact> factsAbout(const Snapshot& run) {
+    std::vector<Fact> facts;
+    if (run.process) {
+        for (const Assumptions::Verdict& verdict : run.process->assumptions().verdicts()) {
+            facts.push_back({verdict.text(), verdict.holds ? Tone::Good : Tone::Caution});
+            facts.back().text.insert(0, verdict.holds ? "✓ " : "✗ ");
+        }
+        const double gap = run.process->rates().values.front();
+        facts.push_back({gap > 0 ? "Slowest rate λ₁ = " + roundedText(gap, 4) : "No spectral gap"});
+    } else if (run.dataset) {
+        const Series& series = *run.series;
+        facts.push_back({countText(series.size()) + " observations"});
+        if (series.segments.size() > 1) facts.back().text += " in " + countText(series.segments.size()) + " stretches";
+        facts.push_back({"Correlation at this lag: " + roundedText(run.dataset->geometry.slope())});
+    }
+    return facts;
+}
+
+/// The controls within `layout` that take the keyboard, from top to bottom.
+void collectFocusable(const QLayout& layout, std::vector<QWidget*>& found) {
+    for (int i = 0; i < layout.count(); ++i) {
+        QWidget* widget = layout.itemAt(i)->widget();
+        if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) found.push_back(widget);
+        const QLayout* inner = widget != nullptr ? widget->layout() : layout.itemAt(i)->layout();
+        if (inner != nullptr) collectFocusable(*inner, found);
+    }
+}
+
+}  // namespace
+
+SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent)
+    : QScrollArea(parent),
+      document_(document),
+      session_(session),
+      column_(new QVBoxLayout(new QWidget(this))),
+      more_(new QToolButton(this)),
+      advanced_(new QWidget(this)) {
+    setFixedWidth(panelWidth);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setWidgetResizable(true);
+    column_->setContentsMargins(12, 0, 12, 8);
+    column_->setSpacing(5);
+
+    addHeading(tr("Process"));
+    addFields(*column_, {"f", "constants", "column", "transform", "reverse"});
+    for (std::size_t i = 0; i < factCount; ++i) {
+        facts_.push_back(new MessageLabel(this));
+        facts_.back()->setObjectName(QString("fact-%1").arg(i));
+        facts_.back()->setToolTip(tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, "
+                                     "|f‴| ≤ L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
+        column_->addWidget(facts_.back());
+    }
+    addHeading(tr("Task"));
+    addFields(*column_, {"eta", "lag", "samples", "q", "local_sigma"});
+    addHeading(tr("Learner"));
+    addFields(*column_, {"epochs", "learning_rate"});
+
+    more_->setObjectName("more");
+    more_->setText(tr("More"));
+    more_->setToolTip(tr("Show the remaining settings"));
+    more_->setCheckable(true);
+    more_->setAutoRaise(true);
+    more_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    more_->setArrowType(Qt::RightArrow);
+    more_->setIconSize({9, 9});
+    column_->addWidget(more_);
+    auto* advancedColumn = new QVBoxLayout(advanced_);
+    advancedColumn->setContentsMargins({});
+    advancedColumn->setSpacing(5);
+    addFields(*advancedColumn, {"batch", "held_out", "hidden", "model", "recipe", "x0"});
+    column_->addWidget(advanced_);
+    advanced_->hide();
+    column_->addStretch();
+    setWidget(column_->parentWidget());
+
+    connect(more_, &QToolButton::toggled, this, [this](bool open) {
+        advanced_->setVisible(open);
+        more_->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
+    });
+    connect(&document, &Document::changed, this, &SidePanel::refresh);
+    connect(&session, &Session::advanced, this, &SidePanel::showRun);
+    refresh();
+    restoreTabOrder();
+}
+
+void SidePanel::addHeading(const QString& text) {
+    auto* heading = new QLabel(text, this);
+    heading->setFont(appFont(14, QFont::DemiBold));
+    heading->setContentsMargins(0, 10, 0, 1);
+    column_->addWidget(heading);
+}
+
+void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+        fields_.push_back(makeField(document_, *settingWithKey(key)));
+        column.addWidget(fields_.back());
+        connect(fields_.back(), &Field::editorsChanged, this, &SidePanel::restoreTabOrder);
+    }
+}
+
+void SidePanel::refresh() {
+    for (Field* field : fields_) field->refresh();
+}
+
+void SidePanel::showRun() {
+    showFacts();
+    showMessages();
+}
+
+void SidePanel::showFacts() {
+    std::vector<Fact> facts = factsAbout(session_.run());
+    facts.resize(factCount);
+    for (std::size_t i = 0; i < factCount; ++i) facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
+}
+
+void SidePanel::showMessages() {
+    const std::optional<InputError>& problem = session_.problem();
+    // A problem with no field of its own in sight goes under the source, which is always there.
+    const auto home = [&](const std::string& key) {
+        const auto found = std::ranges::find_if(fields_, [&](const Field* field) {
+            return field->setting().key == key && !field->isHidden();
+        });
+        return found != fields_.end() ? *found : fields_.front();
+    };
+    const std::vector<Warning> warnings = warningsAbout(session_.run());
+    for (Field* field : fields_) {
+        const auto warning = std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });
+        if (problem && home(problem->field()) == field) {
+            field->report(QString::fromUtf8(problem->what()), Tone::Error);
+        } else {
+            field->report(warning != warnings.end() ? QString::fromStdString(warning->message) : QString(), Tone::Caution);
+        }
+    }
+}
+
+void SidePanel::restoreTabOrder() {
+    std::vector<QWidget*> order;
+    collectFocusable(*column_, order);
+    for (std::size_t i = 1; i < order.size(); ++i) setTabOrder(order[i - 1], order[i]);
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QScrollArea>
+#include <QToolButton>
+#include <vector>
+
+#include "ui/controls/field.h"
+#include "ui/session/session.h"
+
+namespace driftlab::ui {
+
+/// The settings, in groups, with what the run has to say about each.
+class SidePanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    SidePanel(Document& document, const Session& session, QWidget* parent = nullptr);
+
+private:
+    void addHeading(const QString& text);
+    void addFields(QVBoxLayout& column, std::initializer_list<const char*> keys);
+    void refresh();
+    void showRun();
+    void showFacts();
+    void showMessages();
+    void restoreTabOrder();
+
+    Document& document_;
+    const Session& session_;
+    QVBoxLayout* column_;
+    std::vector<Field*> fields_;
+    std::vector<MessageLabel*> facts_;
+    QToolButton* more_;
+    QWidget* advanced_;
+};
+
+}  // namespace driftlab::ui

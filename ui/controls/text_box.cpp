@@ -1,0 +1,40 @@
+#include "ui/controls/text_box.h"
+
+#include <QKeyEvent>
+#include <QScopedValueRollback>
+
+namespace driftlab::ui {
+
+TextBox::TextBox(QWidget* parent) : QLineEdit(parent) {
+    pause_.setSingleShot(true);
+    pause_.setInterval(300);
+    connect(this, &QLineEdit::textEdited, &pause_, qOverload<>(&QTimer::start));
+    connect(&pause_, &QTimer::timeout, this, &TextBox::enter);
+    connect(this, &QLineEdit::editingFinished, this, [this] {
+        if (pause_.isActive()) enter();
+        emit finished();
+    });
+}
+
+void TextBox::display(const QString& text) {
+    if (entering_ || pause_.isActive() || text == this->text()) return;
+    setText(text);
+    setCursorPosition(0);
+}
+
+bool TextBox::event(QEvent* event) {
+    // What has been entered is in the document's history, so Undo belongs to the window.
+    if (event->type() == QEvent::ShortcutOverride && !pause_.isActive()) {
+        const auto& key = dynamic_cast<const QKeyEvent&>(*event);
+        if (key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo)) return false;
+    }
+    return QLineEdit::event(event);
+}
+
+void TextBox::enter() {
+    pause_.stop();
+    const QScopedValueRollback guard(entering_, true);
+    emit entered(text());
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,87 @@
+#include "ui/controls/value_row.h"
+
+#include <QLabel>
+#include <QScopedValueRollback>
+#include <cmath>
+
+#include "core/base/text.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr int positions = 400;
+constexpr int labelWidth = 72;
+constexpr int boxWidth = 76;
+
+}  // namespace
+
+QHBoxLayout* labelledRow(const QString& label, QWidget* editor) {
+    auto* caption = new QLabel(label);
+    caption->setTextFormat(Qt::PlainText);
+    caption->setFixedWidth(labelWidth);
+    editor->setAccessibleName(label);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins({});
+    row->addWidget(caption);
+    row->addWidget(editor, 1);
+    return row;
+}
+
+ValueRow::ValueRow(const QString& name, const QString& label, std::optional<Slider> slider, QWidget* parent)
+    : QWidget(parent), scale_(slider.value_or(Slider{})), box_(new TextBox(this)) {
+    box_->setObjectName(name);
+    connect(box_, &TextBox::entered, this, &ValueRow::entered);
+    connect(box_, &TextBox::finished, this, &ValueRow::finished);
+    if (!slider) {
+        setLayout(labelledRow(label, box_));
+        return;
+    }
+    slider_ = new QSlider(Qt::Horizontal, this);
+    slider_->setObjectName(name + "-slider");
+    slider_->setRange(0, positions);
+    slider_->setSingleStep(positions / 50);
+    slider_->setPageStep(positions / 10);
+    box_->setFixedWidth(boxWidth);
+    box_->setAlignment(Qt::AlignRight);
+    box_->setAccessibleName(label);
+    setLayout(labelledRow(label, slider_));
+    layout()->addWidget(box_);
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+        const QScopedValueRollback guard(sliding_, true);
+        box_->display(textAt(position));
+        emit entered(textAt(position));
+    });
+    connect(slider_, &QSlider::sliderPressed, this, &ValueRow::finished);
+    connect(slider_, &QSlider::sliderReleased, this, &ValueRow::finished);
+}
+
+void ValueRow::display(const QString& text) {
+    box_->display(text);
+    const std::optional<double> value = parseNumber(text.toStdString());
+    if (slider_ == nullptr || sliding_) return;
+    if (value && !scale_.logarithmic && !scale_.range.contains(*value)) {
+        scale_.range = {std::min(scale_.range.low, 2 * *value), std::max(scale_.range.high, 2 * *value)};
+    }
+    const QSignalBlocker quiet(slider_);
+    slider_->setValue(value ? positionOf(*value) : positions / 2);
+}
+
+QString ValueRow::textAt(int position) const {
+    const double share = static_cast<double>(position) / positions;
+    const Interval range = scale_.range;
+    const double exact = scale_.logarithmic ? range.low * std::pow(range.high / range.low, share) : range.at(share);
+    // Round values, about a pixel apart.
+    double unit = std::pow(10.0, std::floor(std::log10(scale_.logarithmic ? exact / 10 : range.width() / 40)));
+    if (scale_.whole) unit = std::max(unit, 1.0);
+    return QString::fromStdString(roundedText(std::round(exact / unit) * unit, 8));
+}
+
+int ValueRow::positionOf(double value) const {
+    const Interval range = scale_.range;
+    value = range.clamp(value);
+    const double share =
+        scale_.logarithmic ? std::log(value / range.low) / std::log(range.high / range.low) : range.fractionOf(value);
+    return static_cast<int>(std::lround(share * positions));
+}
+
+}  // namespace driftlab::ui

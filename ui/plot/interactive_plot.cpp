@@ -1,0 +1,179 @@
+#include "ui/plot/interactive_plot.h"
+
+#include <QApplication>
+#include <QMenu>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/plot/read_out.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr double handleReach = 10;
+constexpr int noticeableWaitMs = 350;
+
+}  // namespace
+
+InteractivePlot::InteractivePlot(const QString& name, const QString& label, QWidget* parent)
+    : FigurePlot(Theme::matching(QApplication::palette()), parent), readOut_(new QLabel(this)) {
+    setObjectName(name);
+    setAccessibleName(label);
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(190, 170);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+
+    readOut_->setObjectName("read-out");
+    readOut_->setTextFormat(Qt::PlainText);
+    readOut_->setFont(appFont(12));
+    readOut_->setFrameShape(QFrame::StyledPanel);
+    readOut_->setAutoFillBackground(true);
+    readOut_->setMargin(4);
+    readOut_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    readOut_->hide();
+
+    veilDelay_.setSingleShot(true);
+    veilDelay_.setInterval(noticeableWaitMs);
+    connect(&veilDelay_, &QTimer::timeout, this, [this] { update(); });
+}
+
+void InteractivePlot::present(const std::shared_ptr<const Figure>& figure) {
+    if (!waitingFor_.isEmpty()) update();
+    waitingFor_.clear();
+    if (figure == this->figure()) return;
+    setFigure(figure);
+    showReadOut();
+}
+
+void InteractivePlot::wait(const QString& reason) {
+    if (reason == waitingFor_) return;
+    if (waitingFor_.isEmpty()) veilDelay_.start();
+    waitingFor_ = reason;
+    update();
+}
+
+std::optional<std::size_t> InteractivePlot::panelAt(QPointF pixel) const {
+    for (std::size_t i = 0; i < panels().size(); ++i) {
+        if (panels()[i].area().rect().contains(pixel.toPoint())) return i;
+    }
+    return std::nullopt;
+}
+
+bool InteractivePlot::isOnHandle(QPointF pixel) const {
+    const std::optional<std::size_t> i = panelAt(pixel);
+    if (!i || !(*figure())[*i].x0) return false;
+    return std::abs(panels()[*i].xAxis().coordToPixel(*(*figure())[*i].x0) - pixel.x()) <= handleReach;
+}
+
+void InteractivePlot::moveX0(double x0) {
+    // Rounded to about a pixel, so that the value reads well in a title and in a file.
+    const Interval range = figure()->front().x.range;
+    const double perUnit = std::pow(10.0, -std::floor(std::log10(panels().front().xAxis().range().size() / 200)));
+    emit x0Dragged(std::round(range.padded(-0.005).clamp(x0) * perUnit) / perUnit);
+}
+
+void InteractivePlot::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && isOnHandle(event->position())) {
+        draggedPanel_ = panelAt(event->position());
+    } else {
+        FigurePlot::mousePressEvent(event);
+    }
+}
+
+void InteractivePlot::mouseMoveEvent(QMouseEvent* event) {
+    pointer_ = event->position();
+    if (draggedPanel_ && *draggedPanel_ < panels().size()) {
+        moveX0(panels()[*draggedPanel_].xAxis().pixelToCoord(pointer_->x()));
+    } else {
+        setCursor(isOnHandle(*pointer_) ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        FigurePlot::mouseMoveEvent(event);
+    }
+    if (event->buttons() != Qt::NoButton) pointer_.reset();
+    showReadOut();
+}
+
+void InteractivePlot::mouseReleaseEvent(QMouseEvent* event) {
+    if (std::exchange(draggedPanel_, std::nullopt)) {
+        emit x0Released();
+    } else {
+        FigurePlot::mouseReleaseEvent(event);
+    }
+}
+
+void InteractivePlot::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    resetZoom();
+}
+
+void InteractivePlot::leaveEvent(QEvent* /*event*/) {
+    pointer_.reset();
+    showReadOut();
+}
+
+void InteractivePlot::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (figure() && figure()->front().x0 && (key == Qt::Key_Left || key == Qt::Key_Right)) {
+        const Panel& panel = figure()->front();
+        moveX0(*panel.x0 + (key == Qt::Key_Left ? -1 : 1) * panel.x.range.width() / 50);
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        for (const PanelPlot& panel : panels()) {
+            for (QCPAxis* axis : {&panel.xAxis(), &panel.yAxis()}) axis->scaleRange(key == Qt::Key_Minus ? 1.25 : 0.8);
+        }
+        replot(rpQueuedReplot);
+    } else if (key == Qt::Key_0) {
+        resetZoom();
+    } else {
+        FigurePlot::keyPressEvent(event);
+    }
+}
+
+void InteractivePlot::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("&Export this plot…"), this, &InteractivePlot::exportRequested)->setEnabled(figure() != nullptr);
+    menu->addAction(tr("&Reset zoom"), this, &InteractivePlot::resetZoom);
+    menu->popup(event->globalPos());
+}
+
+void InteractivePlot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && Theme::matching(palette()).dark != theme().dark) {
+        setTheme(Theme::matching(palette()));
+    }
+    FigurePlot::changeEvent(event);
+}
+
+void InteractivePlot::paintEvent(QPaintEvent* event) {
+    FigurePlot::paintEvent(event);
+    QPainter painter(this);
+    if (!waitingFor_.isEmpty() && !veilDelay_.isActive()) {
+        QColor veil = theme().paper;
+        veil.setAlphaF(0.82F);
+        painter.fillRect(rect(), veil);
+        painter.setPen(theme().ink);
+        painter.setFont(appFont(14));
+        painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, waitingFor_);
+    }
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(palette().color(QPalette::Highlight));
+        painter.drawRect(rect().adjusted(0, 0, -1, -1));
+    }
+}
+
+void InteractivePlot::showReadOut() {
+    const std::optional<std::size_t> i = pointer_ ? panelAt(*pointer_) : std::nullopt;
+    readOut_->setVisible(i.has_value());
+    if (!i) return;
+    const PanelPlot& panel = panels()[*i];
+    const QPointF point(panel.xAxis().pixelToCoord(pointer_->x()), panel.yAxis().pixelToCoord(pointer_->y()));
+    readOut_->setText(readOut((*figure())[*i], point));
+    readOut_->adjustSize();
+    // Beside the pointer, on whichever side has room.
+    constexpr int offset = 14;
+    const auto place = [](int at, int size, int room) {
+        return at + offset + size <= room ? at + offset : std::max(0, at - offset - size);
+    };
+    const QPoint at = pointer_->toPoint();
+    readOut_->move(place(at.x(), readOut_->width(), width()), place(at.y(), readOut_->height(), height()));
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QLabel>
+#include <QTimer>
+#include <optional>
+
+#include "ui/plot/figure_plot.h"
+
+namespace driftlab::ui {
+
+/// A figure on screen, with zoom, pan, a read-out under the pointer, and a slice to drag.
+class InteractivePlot : public FigurePlot {
+    Q_OBJECT
+
+public:
+    InteractivePlot(const QString& name, const QString& label, QWidget* parent = nullptr);
+
+    /// Shows a figure that is up to date.
+    void present(const std::shared_ptr<const Figure>& figure);
+    /// Keeps the old figure, and veils it with `reason` if the wait is long enough to notice.
+    void wait(const QString& reason);
+
+signals:
+    void x0Dragged(double x0);
+    void x0Released();
+    void exportRequested();
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    [[nodiscard]] std::optional<std::size_t> panelAt(QPointF pixel) const;
+    [[nodiscard]] bool isOnHandle(QPointF pixel) const;
+    void moveX0(double x0);
+    void showReadOut();
+
+    QLabel* readOut_;
+    std::optional<QPointF> pointer_;
+    std::optional<std::size_t> draggedPanel_;
+    QString waitingFor_;
+    QTimer veilDelay_;
+};
+
+}  // namespace driftlab::ui

@@ -1,0 +1,70 @@
+#include "ui/plot/panel_header.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr int indent = 10;
+constexpr int topGap = 6;
+constexpr int rowHeight = 18;
+constexpr int labelGap = 4;
+constexpr int entryGap = 11;
+
+}  // namespace
+
+void PanelHeader::show(const Panel& panel, const Theme& theme) {
+    title_ = QString::fromStdString(panel.title);
+    ink_ = theme.ink;
+    faintInk_ = theme.faintInk;
+    entries_.clear();
+    for (const Trace& trace : panel.traces) {
+        if (!trace.label.empty()) entries_.push_back({QString::fromStdString(trace.label), {trace.role, trace.mark, theme}});
+    }
+    if (panel.map && !panel.map->grey.empty()) {
+        TraceStyle grey(Role::Neutral, Mark::Area, theme);
+        grey.line = Qt::NoPen;
+        grey.fill = theme.noData;
+        entries_.push_back({QString::fromStdString(panel.map->greyLabel), grey});
+    }
+}
+
+int PanelHeader::heightForWidth(int width) const {
+    const std::vector<QRect> boxes = flow(width);
+    return topGap + titleHeight(width) + (boxes.empty() ? 0 : boxes.back().bottom() + 1);
+}
+
+int PanelHeader::titleHeight(int width) const {
+    return QFontMetrics(titleFont_).boundingRect(QRect(0, 0, width - indent, 0), Qt::TextWordWrap, title_).height() + 1;
+}
+
+std::vector<QRect> PanelHeader::flow(int width) const {
+    const QFontMetrics metrics(legendFont_);
+    std::vector<QRect> boxes;
+    QPoint next(indent, 0);
+    for (const Entry& entry : entries_) {
+        const int needed = entry.sampleWidth() + labelGap + metrics.horizontalAdvance(entry.label);
+        if (next.x() > indent && next.x() + needed > width) next = {indent, next.y() + rowHeight};
+        boxes.emplace_back(next, QSize(needed, rowHeight));
+        next.rx() += needed + entryGap;
+    }
+    return boxes;
+}
+
+void PanelHeader::draw(QCPPainter* painter) {
+    const QRect area = outerRect().adjusted(0, topGap, 0, 0);
+    painter->setPen(ink_);
+    painter->setFont(titleFont_);
+    painter->drawText(area.adjusted(indent, 0, 0, 0), Qt::TextWordWrap, title_);
+
+    painter->setFont(legendFont_);
+    const std::vector<QRect> boxes = flow(area.width());
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        const QRect box = boxes[i].translated(area.left(), area.top() + titleHeight(area.width()));
+        const Entry& entry = entries_[i];
+        entry.style.drawSample(*painter, QRectF(box.left(), box.top() + 4, entry.sampleWidth(), rowHeight - 8));
+        painter->setPen(faintInk_);
+        painter->drawText(box.adjusted(entry.sampleWidth() + labelGap, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                          entry.label);
+    }
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <qcustomplot.h>
+
+#include <vector>
+
+#include "ui/plot/trace_style.h"
+
+namespace driftlab::ui {
+
+/// A panel's title and legend. They sit above the axes, where they can hide no data, and wrap to fit.
+class PanelHeader : public QCPLayoutElement {
+public:
+    explicit PanelHeader(QCustomPlot* plot) : QCPLayoutElement(plot) {}
+
+    void show(const Panel& panel, const Theme& theme);
+
+    [[nodiscard]] int heightForWidth(int width) const;
+
+protected:
+    void draw(QCPPainter* painter) override;
+
+private:
+    struct Entry {
+        QString label;
+        TraceStyle style;
+
+        [[nodiscard]] int sampleWidth() const { return style.points.isNone() ? 18 : 10; }
+    };
+
+    [[nodiscard]] int titleHeight(int width) const;
+    /// Each entry's box, from the top left of the legend.
+    [[nodiscard]] std::vector<QRect> flow(int width) const;
+
+    QString title_;
+    std::vector<Entry> entries_;
+    QColor ink_;
+    QColor faintInk_;
+    QFont titleFont_ = appFont(13, QFont::DemiBold);
+    QFont legendFont_ = appFont(12);
+};
+
+}  // namespace driftlab::ui

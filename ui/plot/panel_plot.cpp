@@ -1,0 +1,204 @@
+#include "ui/plot/panel_plot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ui/plot/tickers.h"
+#include "ui/plot/trace_style.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+
+QVector<QCPCurveData> curveData(const Trace& trace) {
+    QVector<QCPCurveData> points;
+    const auto add = [&](double x, double y) { points.push_back({static_cast<double>(points.size()), x, y}); };
+    for (std::size_t i = 0; i < trace.x.size(); ++i) {
+        if (trace.mark == Mark::Segments && i > 0 && i % 2 == 0) add(trace.x[i], gap);
+        add(trace.x[i], trace.y[i] * trace.drawnScale);
+    }
+    return points;
+}
+
+/// The outline of the region between a curve and 0.
+QVector<QCPCurveData> downToZero(QVector<QCPCurveData> points) {
+    if (points.empty()) return points;
+    points.push_back({points.back().t + 1, points.back().key, 0});
+    points.push_back({points.back().t + 1, points.front().key, 0});
+    return points;
+}
+
+}  // namespace
+
+PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
+    : plot_(&plot), theme_(theme), header_(new PanelHeader(&plot)), area_(new QCPAxisRect(&plot)) {
+    auto* column = new QCPLayoutGrid;
+    auto* row = new QCPLayoutGrid;
+    plot.plotLayout()->addElement(0, plot.plotLayout()->columnCount(), column);
+    column->setRowSpacing(0);
+    column->addElement(0, 0, header_);
+    column->addElement(1, 0, row);
+    row->setColumnSpacing(0);
+    row->addElement(0, 0, area_);
+    area_->setMinimumMargins({44, 8, form.map ? 6 : 14, 0});
+
+    styleAxis(xAxis(), form.x.logarithmic);
+    styleAxis(yAxis(), form.y.logarithmic);
+    if (form.map) addMap(*row, form.map->scale);
+    for (std::size_t i = 0; i < form.bands.size(); ++i) bands_.push_back(addBand());
+    for (const Trace& trace : form.traces) {
+        const TraceStyle style(trace.role, trace.mark, theme);
+        QCPCurve* fill = nullptr;
+        if (trace.mark == Mark::Area) {
+            fill = new QCPCurve(&xAxis(), &yAxis());
+            fill->setPen(Qt::NoPen);
+            fill->setBrush(style.fill);
+        }
+        traces_.push_back({new QCPCurve(&xAxis(), &yAxis()), fill});
+        style.applyTo(*traces_.back().curve);
+    }
+    if (form.x0) addHandle();
+}
+
+bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
+    const auto sameLook = [](const Trace& s, const Trace& t) { return s.role == t.role && s.mark == t.mark; };
+    return a.key == b.key && a.bands.size() == b.bands.size() && std::ranges::equal(a.traces, b.traces, sameLook);
+}
+
+void PanelPlot::styleAxis(QCPAxis& axis, bool logarithmic) const {
+    axis.setLayer("axes");
+    axis.grid()->setLayer("grid");
+    axis.setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis.setTicker(logarithmic ? logarithmicTicker(&axis) : linearTicker(&axis));
+    axis.setNumberFormat("g");
+    axis.setSubTicks(false);
+    axis.setTickLength(0, 3);
+    axis.setBasePen(QPen(theme_.faintInk, 1));
+    axis.setTickPen(QPen(theme_.faintInk, 1));
+    axis.setTickLabelColor(theme_.faintInk);
+    axis.setTickLabelFont(appFont(11));
+    axis.setTickLabelPadding(3);
+    axis.setLabelColor(theme_.ink);
+    axis.setLabelFont(appFont(12));
+    axis.setLabelPadding(2);
+    axis.setPadding(5);
+    axis.grid()->setPen(QPen(theme_.grid, 1));
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+void PanelPlot::addMap(QCPLayoutGrid& row, ColourScale scale) {
+    auto* bar = new QCPColorScale(plot_);
+    row.addElement(0, 1, bar);
+    bar->setBarWidth(8);
+    bar->setRangeDrag(false);
+    bar->setRangeZoom(false);
+    bar->setMinimumMargins({0, 0, 0, 0});
+    styleAxis(*bar->axis(), false);
+    bar->axis()->setPadding(2);
+    for (QCPAxis* side : bar->axis()->axisRect()->axes()) {
+        side->setBasePen(Qt::NoPen);
+        if (side != bar->axis()) side->setTicks(false);
+    }
+    auto* level = new QCPMarginGroup(plot_);
+    area_->setMarginGroup(QCP::msTop | QCP::msBottom, level);
+    bar->setMarginGroup(QCP::msTop | QCP::msBottom, level);
+
+    QCPColorGradient gradient;
+    const std::vector<QColor> stops = theme_.stops(scale);
+    const std::vector<double> positions = Interval{0, 1}.grid(stops.size());
+    for (std::size_t i = 0; i < stops.size(); ++i) gradient.setColorStopAt(positions[i], stops[i]);
+    gradient.setNanHandling(QCPColorGradient::nhNanColor);
+    gradient.setNanColor(theme_.noData);
+    map_ = new QCPColorMap(&xAxis(), &yAxis());
+    map_->setColorScale(bar);
+    map_->setGradient(gradient);
+    map_->setTightBoundary(true);
+}
+
+template <class Item>
+Item* PanelPlot::addItem() {
+    auto* item = new Item(plot_);
+    item->setClipAxisRect(area_);
+    item->setClipToAxisRect(true);
+    for (QCPItemPosition* position : item->positions()) {
+        position->setAxisRect(area_);
+        position->setAxes(&xAxis(), &yAxis());
+        position->setTypeX(QCPItemPosition::ptPlotCoords);
+        position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+    }
+    return item;
+}
+
+void PanelPlot::addHandle() {
+    const bool onDensity = map_ != nullptr && map_->gradient().colorStops().first() == theme_.stops(ColourScale::Density).front();
+    handle_ = addItem<QCPItemStraightLine>();
+    handle_->setPen(QPen(onDensity ? QColor(Qt::white) : theme_.faintInk, 1, Qt::DashLine));
+    handleLabel_ = addItem<QCPItemText>();
+    handleLabel_->setText("x₀");
+    handleLabel_->setFont(appFont(11, QFont::DemiBold));
+    handleLabel_->setColor(theme_.paper);
+    handleLabel_->setBrush(theme_.faintInk);
+    handleLabel_->setPadding({4, 0, 4, 1});
+    handleLabel_->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
+}
+
+PanelPlot::DrawnBand PanelPlot::addBand() {
+    const DrawnBand band{addItem<QCPItemRect>(), addItem<QCPItemText>()};
+    band.shade->setPen(Qt::NoPen);
+    band.caption->setFont(appFont(11));
+    band.caption->setColor(theme_.ink);
+    band.caption->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
+    return band;
+}
+
+void PanelPlot::show(const Panel& panel) {
+    header_->show(panel, theme_);
+    xAxis().setLabel(QString::fromStdString(panel.x.label));
+    yAxis().setLabel(QString::fromStdString(panel.y.label));
+    if (std::exchange(xRange_, panel.x.range) != panel.x.range) xAxis().setRange(xRange_.low, xRange_.high);
+    if (std::exchange(yRange_, panel.y.range) != panel.y.range) yAxis().setRange(yRange_.low, yRange_.high);
+    if (panel.map) showMap(panel, *panel.map);
+    for (std::size_t i = 0; i < bands_.size(); ++i) showBand(bands_[i], panel.bands[i]);
+    for (std::size_t i = 0; i < traces_.size(); ++i) {
+        const QVector<QCPCurveData> points = curveData(panel.traces[i]);
+        traces_[i].curve->data()->set(points, true);
+        if (traces_[i].fill != nullptr) traces_[i].fill->data()->set(downToZero(points), true);
+    }
+    if (panel.x0) {
+        handle_->point1->setCoords(*panel.x0, 0);
+        handle_->point2->setCoords(*panel.x0, 1);
+        handleLabel_->position->setCoords(*panel.x0, 0);
+    }
+}
+
+void PanelPlot::resetZoom() {
+    xAxis().setRange(xRange_.low, xRange_.high);
+    yAxis().setRange(yRange_.low, yRange_.high);
+}
+
+void PanelPlot::showMap(const Panel& panel, const Map& map) {
+    const auto size = static_cast<int>(map.size);
+    QCPColorMapData& cells = *map_->data();
+    cells.setSize(size, size);
+    cells.setRange({panel.x.range.low, panel.x.range.high}, {panel.y.range.low, panel.y.range.high});
+    for (int cell = 0; cell < size * size; ++cell) {
+        const bool grey = !map.grey.empty() && map.grey[cell] != 0;
+        cells.setCell(cell / size, cell % size, grey ? gap : map.range.clamp(map.values[cell]));
+    }
+    map_->setDataRange({map.range.low, map.range.high});
+    map_->colorScale()->setLabel(QString::fromStdString(map.label));
+}
+
+void PanelPlot::showBand(const DrawnBand& drawn, const Band& band) const {
+    QColor shade = theme_.colour(band.role);
+    shade.setAlphaF(0.11F);
+    drawn.shade->setBrush(shade);
+    drawn.shade->topLeft->setCoords(band.x.low, 0);
+    drawn.shade->bottomRight->setCoords(band.x.high, 1);
+    drawn.caption->position->setCoords(band.x.middle(), 0.01);
+    drawn.caption->setText(QString::fromStdString(band.caption));
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,93 @@
+#include "ui/plot/theme.h"
+
+namespace driftlab::ui {
+
+Theme Theme::light() {
+    return {.dark = false,
+            .paper = 0xFFFFFF,
+            .window = 0xF3F4F6,
+            .ink = 0x1F2328,
+            .faintInk = 0x5D6670,
+            .grid = 0xECEEF1,
+            .noData = 0xC4C8CE,
+            .good = 0x00734F,
+            .caution = 0x8F5B00,
+            .error = 0xB3261E};
+}
+
+Theme Theme::night() {
+    return {.dark = true,
+            .paper = 0x181B20,
+            .window = 0x23272E,
+            .ink = 0xE8EAED,
+            .faintInk = 0xA2AAB5,
+            .grid = 0x292E36,
+            .noData = 0x545A63,
+            .good = 0x4CCB9E,
+            .caution = 0xF0B84F,
+            .error = 0xFF8A80};
+}
+
+Theme Theme::matching(const QPalette& palette) {
+    return palette.color(QPalette::Window).lightness() < 128 ? night() : light();
+}
+
+QColor Theme::colour(Role role) const {
+    switch (role) {
+        case Role::Truth: return ink;
+        case Role::Learned: return dark ? 0x3D9BF0 : 0x0072B2;
+        case Role::HeldOut: return dark ? 0xA8DCF8 : 0x56B4E9;
+        case Role::Real: return dark ? 0x1FC394 : 0x009E73;
+        case Role::Contrast: return dark ? 0xF2B233 : 0xDB9200;
+        case Role::Euler: return dark ? 0xE393BF : 0xC4659A;
+        case Role::Stationary: return dark ? 0x8B93C9 : 0x7A83BD;
+        default: return faintInk;
+    }
+}
+
+QPen Theme::pen(Role role, Mark mark) const {
+    QPen pen(colour(role), role == Role::Learned ? 2.4 : 1.8, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+    if (mark == Mark::Hairline) pen.setWidthF(1);
+    if (mark == Mark::Area || mark == Mark::Guide) pen.setWidthF(1.3);
+    if (role == Role::Contrast) pen.setDashPattern({3.5, 2});
+    if (role == Role::HeldOut) pen.setDashPattern({2, 1});
+    if (role == Role::Euler) pen.setDashPattern({4.5, 1.5, 1, 1.5});
+    return pen;
+}
+
+std::vector<QColor> Theme::stops(ColourScale scale) const {
+    switch (scale) {
+        case ColourScale::Density:  // Viridis, by Smith and van der Walt.
+            return {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E, 0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725};
+        case ColourScale::Difference:
+            if (dark) return {0x8EC6F5, 0x3A74A8, 0x20242B, 0xB0503C, 0xFFA98F};
+            return {0x2166AC, 0x92C5DE, 0xFAFAFA, 0xF4A582, 0xB2182B};
+        default:
+            if (dark) return {0x7A5410, 0x4A3A1B, 0x20242B, 0x164A3F, 0x0B7256};
+            return {0xF5CF82, 0xFBE9C5, 0xFCFCFC, 0xB9E6D8, 0x62C6A9};
+    }
+}
+
+QPalette Theme::palette() const {
+    QPalette result(dark ? window.lighter(135) : paper, window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        result.setColor(role, ink);
+        result.setColor(QPalette::Disabled, role, noData.darker(dark ? 80 : 125));
+    }
+    result.setColor(QPalette::Base, paper);
+    result.setColor(QPalette::ToolTipBase, paper);
+    result.setColor(QPalette::PlaceholderText, faintInk);
+    result.setColor(QPalette::Highlight, colour(Role::Learned));
+    result.setColor(QPalette::HighlightedText, Qt::white);
+    return result;
+}
+
+QFont appFont(int pixelSize, QFont::Weight weight) {
+    QFont font;
+    font.setFamilies({"Inter", "DejaVu Sans"});
+    font.setPixelSize(pixelSize);
+    font.setWeight(weight);
+    return font;
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,85 @@
+#include "ui/plot/tickers.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+
+namespace driftlab::ui {
+namespace {
+
+QString label(double value, int digits) {
+    return QString::fromStdString(roundedText(value, digits)).replace('-', u'−');
+}
+
+/// How many labels of so many characters fit along the axis.
+double room(const QCPAxis& axis, qsizetype characters) {
+    const QRect area = axis.axisRect()->rect();
+    if (axis.orientation() == Qt::Vertical) return std::clamp(area.height() / 34.0, 3.0, 9.0);
+    return std::clamp(area.width() / (26 + 7.0 * static_cast<double>(characters)), 2.0, 12.0);
+}
+
+class LinearTicker : public QCPAxisTicker {
+public:
+    explicit LinearTicker(const QCPAxis* axis) : axis_(axis) {}
+
+protected:
+    double getTickStep(const QCPRange& range) override {
+        const double size = std::max(std::abs(range.lower), std::abs(range.upper));
+        for (double decade = std::pow(10.0, std::floor(std::log10(range.size())) - 1);; decade *= 10) {
+            for (const double multiple : {1, 2, 5}) {
+                step_ = multiple * decade;
+                digits_ = std::max(3, 2 + static_cast<int>(std::log10(size / decade)));
+                const double widest = std::floor(size / step_) * step_;
+                const qsizetype characters = std::max(label(widest, digits_).size(), label(widest - step_, digits_).size());
+                if (!(range.size() / step_ > room(*axis_, characters))) return step_;
+            }
+        }
+    }
+
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+        return label(std::abs(tick) < 1e-6 * step_ ? 0 : tick, digits_);
+    }
+
+private:
+    const QCPAxis* axis_;
+    double step_ = 1;
+    int digits_ = 3;
+};
+
+class LogarithmicTicker : public QCPAxisTickerLog {
+public:
+    explicit LogarithmicTicker(const QCPAxis* axis) : axis_(axis) {}
+
+protected:
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        const double decades = std::log10(range.upper / range.lower);
+        if (decades < 1.5) return QCPAxisTickerLog::createTickVector(step, range);
+        const int stride = static_cast<int>(std::ceil(decades / (1.3 * room(*axis_, 4))));
+        QVector<double> ticks;
+        for (int power = stride * static_cast<int>(std::floor(std::log10(range.lower) / stride));
+             ticks.empty() || ticks.back() < range.upper; power += stride) {
+            ticks.push_back(std::pow(10.0, power));
+        }
+        return ticks;
+    }
+
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+        return label(tick, 4);
+    }
+
+private:
+    const QCPAxis* axis_;
+};
+
+}  // namespace
+
+QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis) {
+    return QSharedPointer<LinearTicker>::create(axis);
+}
+
+QSharedPointer<QCPAxisTicker> logarithmicTicker(const QCPAxis* axis) {
+    return QSharedPointer<LogarithmicTicker>::create(axis);
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,119 @@
+#include "ui/session/document.h"
+
+#include <QFileInfo>
+#include <algorithm>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/experiment/constants.h"
+#include "core/experiment/experiment_file.h"
+#include "core/series/series_file.h"
+
+namespace driftlab::ui {
+namespace {
+
+/// A formula that does not parse is still the user's work, so it is kept as it is. The run reports it.
+Settings resolvedIfPossible(const Settings& settings) {
+    try {
+        return resolved(settings, 1);
+    } catch (const InputError&) {
+        return settings;
+    }
+}
+
+/// A new constant starts at 1. One that has left the formula keeps its value, in case it is typed again.
+Settings withEveryConstant(Settings settings) {
+    settings.constants.merge(resolvedIfPossible(settings).constants);
+    return settings;
+}
+
+void useData(Settings& settings, const std::string& path) {
+    const std::vector<ColumnChoice> columns = listColumns(path);
+    const auto plausible = std::ranges::find(columns, true, &ColumnChoice::plausible);
+    const Settings defaults;
+    settings.data = path;
+    settings.column = (plausible != columns.end() ? *plausible : columns.front()).key;
+    settings.transform = defaults.transform;
+    settings.reverse = defaults.reverse;
+    settings.lag = defaults.lag;
+    // These were chosen for another process, in other units.
+    settings.f.clear();
+    settings.q = defaults.q;
+    settings.localSigma.reset();
+    settings.x0.reset();
+}
+
+}  // namespace
+
+class Document::Change : public QUndoCommand {
+public:
+    Change(Document& document, const QString& name, Settings after)
+        : QUndoCommand(name),
+          document_(document),
+          gesture_(document.gesture_),
+          before_(document.settings_),
+          after_(std::move(after)) {}
+
+    [[nodiscard]] int id() const override { return gesture_; }
+
+    bool mergeWith(const QUndoCommand* next) override {
+        if (next->text() != text()) return false;
+        after_ = dynamic_cast<const Change&>(*next).after_;
+        setObsolete(after_ == before_);
+        return true;
+    }
+
+    void undo() override { apply(before_); }
+    void redo() override { apply(after_); }
+
+private:
+    void apply(const Settings& settings) {
+        document_.settings_ = settings;
+        emit document_.changed();
+    }
+
+    Document& document_;
+    int gesture_;
+    Settings before_;
+    Settings after_;
+};
+
+Document::Document(Settings settings, QObject* parent)
+    : QObject(parent), settings_(withEveryConstant(std::move(settings))) {}
+
+void Document::edit(const QString& name, const std::function<void(Settings&)>& change) {
+    Settings next = settings_;
+    change(next);
+    next = withEveryConstant(std::move(next));
+    if (next != settings_) history_.push(new Change(*this, name, std::move(next)));
+}
+
+void Document::open(const QString& path) {
+    const QFileInfo file(path);
+    const std::string name = file.absoluteFilePath().toStdString();
+    const bool isExperiment = looksLikeExperiment(name);
+    const Settings before = settings_;
+    endGesture();
+    edit(tr("opening %1").arg(file.fileName()), [&](Settings& settings) {
+        if (isExperiment) {
+            settings = loadExperiment(name);
+        } else {
+            useData(settings, name);
+        }
+    });
+    endGesture();
+    // The data may have changed on disk, even if the settings have not.
+    if (settings_ == before) emit changed();
+    path_ = isExperiment ? file.absoluteFilePath() : QString();
+    if (isExperiment) history_.setClean();
+    emit fileChanged();
+}
+
+void Document::save(const QString& path) {
+    saveExperiment(path.toStdString(), resolvedIfPossible(settings_));
+    path_ = QFileInfo(path).absoluteFilePath();
+    history_.setClean();
+    emit fileChanged();
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "core/experiment/snapshot.h"
+
+namespace driftlab::ui {
+
+/// Which moment of training is on show, and how far the paths have moved. Training itself always runs at full
+/// speed; this only decides how fast its checkpoints are revealed.
+class Playback {
+public:
+    static constexpr double usualSeconds = 8;
+
+    [[nodiscard]] bool isPaused() const { return paused_; }
+    [[nodiscard]] double time() const { return time_; }
+    /// The checkpoint on show, which is never one that `training` does not have yet.
+    [[nodiscard]] std::size_t checkpoint(const Training& training) const;
+    /// How many checkpoints are enough for now, if training need not run to its end.
+    [[nodiscard]] std::optional<std::size_t> enough() const;
+
+    /// How long the whole of training takes to play. 0 shows it as fast as it is computed.
+    void setPace(double seconds) { seconds_ = seconds; }
+    void advance(double seconds, const Training& training);
+
+    void play() { paused_ = false; }
+    void pause(const Training& training);
+    void restart();
+    /// Pauses, one checkpoint and one lag further on.
+    void step(const Training& training);
+    /// Pauses at a checkpoint.
+    void seek(std::size_t checkpoint);
+    /// Shows each checkpoint as soon as it exists.
+    void followNewest() { position_.reset(); }
+
+private:
+    bool paused_ = false;
+    double seconds_ = usualSeconds;
+    double time_ = 0;
+    std::optional<double> position_ = 0;  ///< In checkpoints.
+};
+
+}  // namespace driftlab::ui

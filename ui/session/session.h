@@ -1,0 +1,75 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/experiment/runner.h"
+#include "core/figure/illustrator.h"
+#include "ui/session/document.h"
+#include "ui/session/playback.h"
+
+namespace driftlab::ui {
+
+/// Keeps a run and its figures in step with a document. The work is on other threads, and this only looks at
+/// what they have published, on a timer that stops when nothing is left to do.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(Document& document, QObject* parent = nullptr);
+
+    /// The last run whose settings were good. It is empty at first, and never null.
+    [[nodiscard]] const Snapshot& run() const { return *run_; }
+    /// What is wrong with the document's settings, or with their run.
+    [[nodiscard]] const std::optional<InputError>& problem() const { return problem_; }
+    /// The progress of the job in hand, which may not have anything to show yet. Null once it has ended.
+    [[nodiscard]] const Snapshot* working() const { return working_.get(); }
+
+    [[nodiscard]] const Playback& playback() const { return playback_; }
+    [[nodiscard]] std::size_t checkpoint() const { return playback_.checkpoint(run_->training); }
+    void control(const std::function<void(Playback&, const Training&)>& change);
+
+    /// Only these figures are built.
+    void watch(std::vector<std::string> figures);
+
+    /// Whether the figures on show are those of the document's settings, with nothing more to compute.
+    [[nodiscard]] bool isSettled() const;
+    [[nodiscard]] bool isAsleep() const { return !timer_.isActive(); }
+
+signals:
+    /// The run, the problem or the playback has changed.
+    void advanced();
+    void illustrated(const driftlab::Illustrator::Delivery& delivery);
+
+private:
+    void follow();
+    void start(const Settings& settings);
+    void tick();
+    void receive(const std::shared_ptr<const Snapshot>& snapshot);
+    [[nodiscard]] Illustrator::Request wanted() const;
+    [[nodiscard]] bool isHeld() const;
+
+    Document& document_;
+    Playback playback_;
+    std::vector<std::string> figures_;
+
+    Settings started_;
+    bool recovering_ = false;
+    std::shared_ptr<const Snapshot> run_;
+    std::shared_ptr<const Snapshot> lastFinished_;
+    std::shared_ptr<const Snapshot> working_;
+    std::optional<InputError> problem_;
+    Illustrator::Request requested_;
+    Illustrator::Request delivered_;
+
+    QTimer timer_;
+    QElapsedTimer sinceTick_;
+    Runner runner_;
+    Illustrator illustrator_;
+};
+
+}  // namespace driftlab::ui

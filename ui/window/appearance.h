@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QIcon>
+#include <QString>
+
+#include "ui/plot/theme.h"
+
+namespace driftlab::ui {
+
+/// Sets the style, the typeface, the icon, and the theme that is nearest to the desktop's.
+void dressApplication();
+
+void useTheme(const Theme& theme);
+
+/// One of the icons in resources/icons, in the colour of the current theme's text.
+QIcon themedIcon(const QString& name);
+
+}  // namespace driftlab::ui

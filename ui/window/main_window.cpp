@@ -1,0 +1,156 @@
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "ui/controls/side_panel.h"
+#include "ui/window/appearance.h"
+#include "ui/window/banner.h"
+#include "ui/window/status_line.h"
+#include "ui/window/timeline.h"
+#include "ui/window/transport.h"
+#include "ui/window/views.h"
+
+namespace driftlab::ui {
+namespace {
+
+void tell(QWidget* window, const QString& title, const QString& html) {
+    auto* box = new QMessageBox(QMessageBox::NoIcon, title, html, QMessageBox::Close, window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+}
+
+}  // namespace
+
+MainWindow::MainWindow(const Settings& settings)
+    : document_(settings),
+      session_(document_),
+      files_(new FileCommands(document_, this)),
+      views_(new Views(document_, session_, this)) {
+    auto* transport = new Transport(document_, session_, this);
+    addToolBar(transport);
+    setStatusBar(new StatusLine(session_, this));
+    setContextMenuPolicy(Qt::NoContextMenu);
+    buildCentre();
+    buildFileMenu(*transport);
+    buildEditMenu();
+    buildViewMenu();
+    menuBar()->addMenu(tr("&Run"))->addActions(transport->playbackActions());
+    buildHelpMenu();
+
+    connect(&document_, &Document::fileChanged, this, &MainWindow::showTitle);
+    connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    showTitle();
+    resize(1280, 720);
+    views_->setFocus();
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the document and the session, which as members would otherwise go first.
+    document_.history().disconnect(this);
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::buildCentre() {
+    auto* banner = new Banner(this);
+    connect(files_, &FileCommands::failed, banner, &Banner::say);
+    connect(files_, &FileCommands::succeeded, banner, [this, banner](const QString& message) {
+        banner->hide();
+        statusBar()->showMessage(message, 4000);
+    });
+    connect(views_, &Views::exportRequested, this,
+            [this](InteractivePlot* plot) { files_->exportPlot(plot->objectName(), *plot->figure()); });
+
+    auto* right = new QVBoxLayout;
+    right->addWidget(banner);
+    right->addWidget(views_, 1);
+    right->addWidget(new Timeline(session_, this));
+    setCentralWidget(new QWidget(this));
+    auto* columns = new QHBoxLayout(centralWidget());
+    columns->setContentsMargins({});
+    columns->setSpacing(0);
+    columns->addWidget(new SidePanel(document_, session_, this));
+    columns->addLayout(right, 1);
+}
+
+void MainWindow::buildFileMenu(Transport& transport) {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addAction(tr("&Open…"), QKeySequence::Open, files_, &FileCommands::open)->setObjectName("open");
+    file->addAction(tr("&Save"), QKeySequence::Save, files_, &FileCommands::save)->setObjectName("save");
+    file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, &FileCommands::saveAs)->setObjectName("save-as");
+    QMenu* plots = file->addMenu(tr("&Export"));
+    plots->setObjectName("export");
+    connect(plots, &QMenu::aboutToShow, this, [this, plots] { listPlots(*plots); });
+    transport.addExportMenu(plots);
+    file->addSeparator();
+    file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::listPlots(QMenu& menu) {
+    menu.clear();
+    for (InteractivePlot* plot : views_->visiblePlots()) {
+        menu.addAction(plot->accessibleName() + "…", plot, &InteractivePlot::exportRequested)
+            ->setEnabled(plot->figure() != nullptr);
+    }
+}
+
+void MainWindow::buildEditMenu() {
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    QAction* undo = document_.history().createUndoAction(edit, tr("&Undo"));
+    QAction* redo = document_.history().createRedoAction(edit, tr("&Redo"));
+    undo->setObjectName("undo");
+    redo->setObjectName("redo");
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+    edit->addActions({undo, redo});
+    edit->addSeparator();
+    edit->addAction(tr("Restore &Defaults"), this, [this] {
+        document_.edit(tr("restoring the defaults"), [](Settings& settings) { settings = {}; });
+    });
+}
+
+void MainWindow::buildViewMenu() {
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    for (int i = 0; i < views_->count(); ++i) {
+        view->addAction('&' + views_->tabText(i), tr("Ctrl+%1").arg(i + 1), this, [this, i] { views_->setCurrentIndex(i); });
+    }
+    view->addSeparator();
+    view->addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] {
+        for (InteractivePlot* plot : views_->visiblePlots()) plot->resetZoom();
+    });
+    QAction* dark = view->addAction(tr("&Dark Theme"), tr("Ctrl+D"), this,
+                                    [](bool on) { useTheme(on ? Theme::night() : Theme::light()); });
+    dark->setObjectName("dark");
+    dark->setCheckable(true);
+    dark->setChecked(Theme::matching(palette()).dark);
+}
+
+void MainWindow::buildHelpMenu() {
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Using the Plots"), QKeySequence::HelpContents, this, [this] {
+        tell(this, tr("Using the plots"),
+             tr("<table cellspacing=6>"
+                "<tr><td><b>Read a value</b></td><td>Point at it</td></tr>"
+                "<tr><td><b>Move the slice</b></td><td>Drag the line marked x₀, or press ← and →</td></tr>"
+                "<tr><td><b>Zoom</b></td><td>Turn the wheel, or press + and −</td></tr>"
+                "<tr><td><b>Pan</b></td><td>Drag anywhere else</td></tr>"
+                "<tr><td><b>Reset</b></td><td>Double-click, or press 0</td></tr>"
+                "<tr><td><b>Export</b></td><td>Right-click, or press Ctrl+E</td></tr></table>"));
+    });
+    help->addAction(tr("&About driftlab"), this, [this] {
+        tell(this, tr("About driftlab"),
+             tr("<h3>driftlab %1</h3><p>Contrastive estimation of transition kernels, after Liu, Ravikumar and "
+                "Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic processes</i> (2021).</p>"
+                "<p>Plots are drawn with QCustomPlot, so this program is under the GNU GPL, version 3.</p>")
+                 .arg(DRIFTLAB_VERSION));
+    });
+}
+
+void MainWindow::showTitle() {
+    const QString& path = document_.path();
+    setWindowTitle(path.isEmpty() ? "driftlab" : QFileInfo(path).fileName() + "[*] — driftlab");
+    setWindowModified(!path.isEmpty() && !document_.history().isClean());
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/session/document.h"
+#include "ui/session/session.h"
+#include "ui/window/file_commands.h"
+
+class QMenu;
+
+namespace driftlab::ui {
+
+class Transport;
+class Views;
+
+/// Puts the parts of the window together, and gives them their menus.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(const Settings& settings = {});
+    ~MainWindow() override;
+
+    [[nodiscard]] Document& document() { return document_; }
+    [[nodiscard]] Session& session() { return session_; }
+    [[nodiscard]] FileCommands& files() { return *files_; }
+
+private:
+    void buildCentre();
+    void buildFileMenu(Transport& transport);
+    void buildEditMenu();
+    void buildViewMenu();
+    void buildHelpMenu();
+    void listPlots(QMenu& menu);
+    void showTitle();
+
+    Document document_;
+    Session session_;
+    FileCommands* files_;
+    Views* views_;
+};
+
+}  // namespace driftlab::ui

@@ -1,0 +1,95 @@
+#include "ui/window/status_line.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace driftlab::ui {
+namespace {
+
+struct Reading {
+    const char* name;
+    const char* label;
+    const char* help;
+    std::optional<double> (*value)(const Scores&, const std::optional<References>&);
+};
+
+template <double TruthScores::*member>
+std::optional<double> againstTruth(const Scores& scores, const std::optional<References>& /*references*/) {
+    return scores.truth ? std::optional((*scores.truth).*member) : std::nullopt;
+}
+
+const std::vector<Reading>& readings() {
+    static const std::vector<Reading> all{
+        {"kl", "KL", "KL(p* ‖ p), averaged over x ∼ π, with the learned p normalised", againstTruth<&TruthScores::kl>},
+        {"euler-kl", "Euler's KL", "The same for one Euler step with the true f",
+         [](const Scores&, const std::optional<References>& references) {
+             return references ? std::optional(references->eulerKl) : std::nullopt;
+         }},
+        {"total-variation", "Total variation", "½∫|p − p*|, averaged over x ∼ π", againstTruth<&TruthScores::totalVariation>},
+        {"excess-risk", "Excess risk", "E (h − h*)²: how far the loss is above its floor ε*",
+         againstTruth<&TruthScores::excessRisk>},
+        {"likelihood", "Held-out log-likelihood", "The mean of log p over transitions that training never saw",
+         [](const Scores& scores, const std::optional<References>& references) {
+             return references ? std::nullopt : std::optional(scores.heldOutLogLikelihood);
+         }},
+        {"mass", "Row mass", "∫ p dx′ before normalising, averaged over x. A perfect classifier gives 1.",
+         [](const Scores& scores, const std::optional<References>&) { return std::optional(scores.rowMass.mean); }},
+    };
+    return all;
+}
+
+}  // namespace
+
+StatusLine::StatusLine(const Session& session, QWidget* parent)
+    : QStatusBar(parent), session_(session), activity_(new QLabel(this)), progress_(new QProgressBar(this)) {
+    setSizeGripEnabled(false);
+    activity_->setObjectName("activity");
+    activity_->setIndent(10);
+    progress_->setFixedSize(120, 10);
+    progress_->setTextVisible(false);
+    addWidget(activity_);
+    addWidget(progress_);
+    for (const Reading& reading : readings()) {
+        auto* label = new QLabel(this);
+        label->setObjectName(reading.name);
+        label->setToolTip(reading.help);
+        // A fixed width keeps the neighbours still while the number changes.
+        label->setFixedWidth(fontMetrics().horizontalAdvance(QString(reading.label) + " 0.000000   "));
+        label->hide();
+        addPermanentWidget(label);
+        scores_.push_back(label);
+    }
+    connect(&session, &Session::advanced, this, &StatusLine::showRun);
+}
+
+QString StatusLine::activity() const {
+    if (const Snapshot* working = session_.working()) {
+        return session_.playback().enough() ? tr("Paused") : QString::fromUtf8(nameOf(working->phase));
+    }
+    if (session_.run().outcome == Outcome::Diverged) return tr("Training diverged");
+    if (session_.problem()) return session_.run().scorer ? tr("Showing the last good result") : tr("Stopped");
+    if (session_.playback().isPaused()) return tr("Paused");
+    return session_.checkpoint() + 1 < session_.run().training.checkpoints.size() ? tr("Playing") : tr("Trained");
+}
+
+void StatusLine::showRun() {
+    activity_->setText(activity());
+    progress_->setVisible(session_.working() != nullptr);
+    if (session_.working() != nullptr) progress_->setValue(static_cast<int>(100 * session_.working()->progress));
+
+    const Training& training = session_.run().training;
+    for (QLabel* label : scores_) label->setEnabled(!training.scores.empty());
+    if (training.scores.empty()) return;
+    const std::size_t index = std::min(session_.checkpoint(), training.scores.size() - 1);
+    const Scores& scores = training.summary && index + 1 == training.scores.size() ? *training.summary : training.scores[index];
+    for (std::size_t i = 0; i < scores_.size(); ++i) {
+        const std::optional<double> value = readings()[i].value(scores, session_.run().scorer->references());
+        scores_[i]->setVisible(value.has_value());
+        if (!value) continue;
+        const int digits = std::abs(*value) > 10 ? 5 : 3;
+        scores_[i]->setText(QString("%1 <b>%2</b>").arg(readings()[i].label, QString::fromStdString(roundedText(*value, digits))));
+    }
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QLabel>
+#include <QProgressBar>
+#include <QStatusBar>
+#include <vector>
+
+#include "ui/session/session.h"
+
+namespace driftlab::ui {
+
+/// What the workers are doing, and the scores of the checkpoint on show.
+class StatusLine : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(const Session& session, QWidget* parent = nullptr);
+
+private:
+    void showRun();
+    [[nodiscard]] QString activity() const;
+
+    const Session& session_;
+    QLabel* activity_;
+    QProgressBar* progress_;
+    std::vector<QLabel*> scores_;
+};
+
+}  // namespace driftlab::ui

@@ -1,0 +1,97 @@
+#include "ui/window/transport.h"
+
+#include <QDoubleSpinBox>
+#include <QEvent>
+#include <QLabel>
+#include <QShortcut>
+#include <QToolButton>
+
+#include "ui/window/appearance.h"
+
+namespace driftlab::ui {
+
+Transport::Transport(Document& document, Session& session, QWidget* parent) : QToolBar(parent), session_(session) {
+    setMovable(false);
+    setIconSize({16, 16});
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    run_ = addControl("run", tr("Pause"), tr("Stop or start the particles and the training"), Qt::Key_Space,
+                      [](Playback& playback, const Training& training) {
+                          if (playback.isPaused()) return playback.play();
+                          playback.pause(training);
+                      });
+    step_ = addControl("step", tr("Step"), tr("Go on by one moment of training and one lag"), tr("Ctrl+."), &Playback::step);
+    restart_ = addControl("restart", tr("Restart"), tr("Play training again from the start"), tr("Ctrl+R"),
+                          [](Playback& playback, const Training&) { playback.restart(); });
+    // The button keeps the width of its longer name, so that its neighbours hold still.
+    widgetForAction(run_)->setMinimumWidth(widgetForAction(run_)->sizeHint().width());
+    addSeparator();
+    addSeed(document);
+    connect(&session, &Session::advanced, this, &Transport::showState);
+}
+
+QAction* Transport::addControl(const QString& name, const QString& text, const QString& help, const QKeySequence& key,
+                               const std::function<void(Playback&, const Training&)>& change) {
+    QAction* action = addAction(themedIcon(name == "run" ? "pause" : name), text, key, this,
+                                [this, change] { session_.control(change); });
+    action->setObjectName(name);
+    action->setToolTip(help + " (" + key.toString(QKeySequence::NativeText) + ")");
+    return action;
+}
+
+void Transport::addSeed(Document& document) {
+    const Setting& setting = *settingWithKey("seed");
+    const QString label = QString::fromStdString(setting.label);
+    auto* box = new QDoubleSpinBox(this);
+    box->setObjectName("seed");
+    box->setAccessibleName(label);
+    box->setToolTip(QString::fromStdString(setting.help));
+    box->setDecimals(0);
+    box->setRange(setting.range.low, setting.range.high);
+    box->setFixedWidth(90);
+    const auto display = [box, &document] {
+        const auto seed = static_cast<double>(document.settings().seed);
+        const QSignalBlocker quiet(box);
+        if (box->value() != seed) box->setValue(seed);
+    };
+    display();
+    connect(&document, &Document::changed, box, display);
+    connect(box, &QDoubleSpinBox::valueChanged, &document, [&document, label](double seed) {
+        document.edit(label, [seed](Settings& settings) { settings.seed = static_cast<std::uint64_t>(seed); });
+    });
+    connect(box, &QDoubleSpinBox::editingFinished, &document, &Document::endGesture);
+    auto* caption = new QLabel(label, this);
+    caption->setContentsMargins(6, 0, 4, 0);
+    addWidget(caption);
+    addWidget(box);
+}
+
+void Transport::addExportMenu(QMenu* menu) {
+    auto* space = new QWidget(this);
+    space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addWidget(space);
+    auto* button = new QToolButton(this);
+    button->setText(tr("Export… "));
+    button->setToolTip(tr("Save a plot as PNG, PDF or SVG, or its numbers as CSV (Ctrl+E)"));
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    addWidget(button);
+    connect(new QShortcut(tr("Ctrl+E"), this), &QShortcut::activated, button, &QToolButton::showMenu);
+}
+
+void Transport::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && restart_ != nullptr) {
+        run_->setIcon(themedIcon(session_.playback().isPaused() ? "run" : "pause"));
+        for (QAction* action : {step_, restart_}) action->setIcon(themedIcon(action->objectName()));
+    }
+    QToolBar::changeEvent(event);
+}
+
+void Transport::showState() {
+    const bool paused = session_.playback().isPaused();
+    const QString text = paused ? tr("Run") : tr("Pause");
+    if (run_->text() == text) return;
+    run_->setText(text);
+    run_->setIcon(themedIcon(paused ? "run" : "pause"));
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "ui/session/session.h"
+
+namespace driftlab::ui {
+
+/// The toolbar: run, pause, step, restart and the seed.
+class Transport : public QToolBar {
+    Q_OBJECT
+
+public:
+    Transport(Document& document, Session& session, QWidget* parent = nullptr);
+
+    [[nodiscard]] QList<QAction*> playbackActions() const { return {run_, step_, restart_}; }
+    void addExportMenu(QMenu* menu);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    QAction* addControl(const QString& name, const QString& text, const QString& help, const QKeySequence& key,
+                        const std::function<void(Playback&, const Training&)>& change);
+    void addSeed(Document& document);
+    void showState();
+
+    Session& session_;
+    QAction* run_ = nullptr;
+    QAction* step_ = nullptr;
+    QAction* restart_ = nullptr;
+};
+
+}  // namespace driftlab::ui
