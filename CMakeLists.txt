@@ -4,6 +4,8 @@ project(driftlab VERSION 0.1.0 LANGUAGES CXX)
 option(DRIFTLAB_WINDOW "Build the window and the program, and not only the core" ON)
 option(DRIFTLAB_WERROR "Treat compiler warnings as errors" OFF)
 set(DRIFTLAB_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+set(DRIFTLAB_SAMPLE_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "A folder of real series. The tests that read one are skipped where it is absent")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -34,3 +36,6 @@ if(DRIFTLAB_WINDOW)
     add_subdirectory(ui)
     add_subdirectory(app)
 endif()
+
+enable_testing()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -14,12 +14,14 @@
 namespace driftlab::app {
 namespace {
 
-/// Qt aborts if it cannot reach a display. This turns that into an ordinary failure, and keeps its chatter out.
+/// Qt aborts if it cannot reach a display. This turns that into an ordinary failure, and keeps its chatter
+/// out.
 void onQtMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
     if (type != QtFatalMsg) return;
     const bool noDisplay = message.contains("platform plugin");
     std::cerr << "driftlab: "
-              << (noDisplay ? "Cannot open a window, because no display can be reached. The subcommands need none: see --help."
+              << (noDisplay ? "Cannot open a window, because no display can be reached. The subcommands need "
+                              "none: see --help."
                             : message.toStdString())
               << '\n';
     std::_Exit(1);
@@ -62,9 +64,11 @@ Report exportFigure(const Invocation& invocation) {
     Report report;
     const std::optional<double> x0 = invocation.settings.x0;
     Scene scene;
-    scene.show(std::make_shared<const Snapshot>(runToEnd(invocation.settings, watchedCheckpoints, report)), {.x0 = x0});
+    scene.show(std::make_shared<const Snapshot>(runToEnd(invocation.settings, watchedCheckpoints, report)),
+               {.x0 = x0});
     if (x0 && *x0 != scene.x0()) {
-        report.warn("x₀ = " + exactText(*x0) + " is outside the figure, so " + roundedText(scene.x0(), 8) + " is used.");
+        report.warn("x₀ = " + exactText(*x0) + " is outside the figure, so " + roundedText(scene.x0(), 8) +
+                    " is used.");
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const Application application;
@@ -79,7 +83,8 @@ int openWindow(const Invocation& invocation) {
     const QString file = QString::fromStdString(invocation.file.value_or(""));
     if (invocation.file && !QFileInfo::exists(file)) {
         throw InputError("", inQuotes(*invocation.file) +
-                                 " is neither a file nor a subcommand. The subcommands are truth, simulate, learn and export.");
+                                 " is neither a file nor a subcommand. The subcommands are truth, simulate, "
+                                 "learn and export.");
     }
     const Application application;
     ui::dressApplication();

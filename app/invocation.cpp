@@ -21,7 +21,12 @@ class Flags {
 public:
     void add(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
              const std::string& group = "Options") {
-        command.add_option(flag, values_[flag], help)->type_name(type)->expected(1)->take_all()->allow_extra_args(false)->group(group);
+        command.add_option(flag, values_[flag], help)
+            ->type_name(type)
+            ->expected(1)
+            ->take_all()
+            ->allow_extra_args(false)
+            ->group(group);
     }
 
     [[nodiscard]] std::vector<std::string> all(const std::string& flag) const {
@@ -51,18 +56,22 @@ std::string groupOf(const Setting& setting) {
     return setting.stage == Stage::View ? "Figures" : "Process";
 }
 
-/// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it uses.
+/// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it
+/// uses.
 void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>& shownGroups) {
     for (const Setting& setting : declaredSettings()) {
-        const std::string group = std::ranges::count(shownGroups, groupOf(setting)) > 0 ? groupOf(setting) : "";
+        const std::string group =
+            std::ranges::count(shownGroups, groupOf(setting)) > 0 ? groupOf(setting) : "";
         const std::string usual = setting.text({});
         if (setting.isSwitch()) {
             command.add_flag(setting.flag(), setting.help)->group(group);
         } else {
-            flags.add(command, setting.flag(), typeOf(setting), setting.help + (usual.empty() ? "" : " [" + usual + "]"), group);
+            flags.add(command, setting.flag(), typeOf(setting),
+                      setting.help + (usual.empty() ? "" : " [" + usual + "]"), group);
         }
     }
-    flags.add(command, "--experiment", "FILE", "Read the settings from an experiment file; flags win over it");
+    flags.add(command, "--experiment", "FILE",
+              "Read the settings from an experiment file; flags win over it");
     flags.add(command, "--threads", "N", "The most threads to use; the result does not depend on it [all]");
 }
 
@@ -86,8 +95,8 @@ void requireKnownConstants(const Flags& flags, const Settings& settings) {
     for (const UsedConstant& constant : usedConstants(settings)) names.push_back(constant.name);
     for (const auto& [name, value] : given.constants) {
         if (std::ranges::count(names, name) > 0) continue;
-        throw InputError("constants", fmt::format("There is no constant {} in f or q. They have: {}.", inQuotes(name),
-                                                  names.empty() ? "none" : joined(names)));
+        throw InputError("constants", fmt::format("There is no constant {} in f or q. They have: {}.",
+                                                  inQuotes(name), names.empty() ? "none" : joined(names)));
     }
 }
 
@@ -102,8 +111,8 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags) {
         }
     }
     for (const Setting& setting : declaredSettings()) {
-        if (groupOf(setting) == "Measured series" && !settings.isMeasured() && command.count(setting.flag()) > 0 &&
-            setting.differs(settings, {})) {
+        if (groupOf(setting) == "Measured series" && !settings.isMeasured() &&
+            command.count(setting.flag()) > 0 && setting.differs(settings, {})) {
             throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
         }
     }
@@ -125,11 +134,14 @@ std::optional<std::size_t> countFrom(const Flags& flags, const std::string& name
 std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     Invocation invocation;
     Flags flags;
-    CLI::App program("Learn a diffusion's transition kernel by contrast. With no subcommand, open the window.", "driftlab");
+    CLI::App program(
+        "Learn a diffusion's transition kernel by contrast. With no subcommand, open the window.",
+        "driftlab");
     program.set_version_flag("--version", "driftlab " DRIFTLAB_VERSION);
     program.require_subcommand(0, 1);
     program.footer("Each subcommand has its own --help. The window takes the same settings as learn.");
-    flags.add(program, "file", "FILE", "An experiment or a measured series for the window to open", "Positionals");
+    flags.add(program, "file", "FILE", "An experiment or a measured series for the window to open",
+              "Positionals");
     addSettings(program, flags, {});
 
     std::map<const CLI::App*, Command> commands{{&program, Command::Window}};
@@ -140,16 +152,19 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
         sub.footer("Exit status: 0 on success, 2 for bad input, 1 for any other failure.");
         addSettings(sub, flags, groups);
         const bool reportsKernel = command == Command::Truth || command == Command::Learn;
-        flags.add(sub, "--at", "FILE", "Report the kernel's density at these rows of x,x′", reportsKernel ? "Options" : "");
+        flags.add(sub, "--at", "FILE", "Report the kernel's density at these rows of x,x′",
+                  reportsKernel ? "Options" : "");
         flags.add(sub, "--save", "FILE", "Write the settings to an experiment file");
         sub.add_flag("--json", invocation.json, "Print one JSON object, and nothing else");
         return sub;
     };
     add(Command::Truth, "truth", "The exact rates and transition kernel of a potential", {"Process"});
-    CLI::App& simulate = add(Command::Simulate, "simulate", "A stationary path, observed every η", {"Process"});
+    CLI::App& simulate =
+        add(Command::Simulate, "simulate", "A stationary path, observed every η", {"Process"});
     flags.add(simulate, "--out", "FILE", "Write the path as CSV; without this, only a summary is printed");
     flags.add(simulate, "--paths", "N", "Simulate N independent paths, and give the CSV a path column");
-    add(Command::Learn, "learn", "Learn the kernel by contrast, and score it", {"Process", "Measured series", "Learning"});
+    add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
+        {"Process", "Measured series", "Learning"});
     CLI::App& exporter = add(Command::Export, "export", "Write one of the window's figures, or its numbers",
                              {"Process", "Measured series", "Learning", "Figures"});
     flags.add(exporter, "--figure", "NAME", "The figure to write; see --list");
@@ -167,7 +182,8 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     const CLI::App& chosen = program.get_subcommands().empty() ? program : *program.get_subcommands().front();
     invocation.command = commands.at(&chosen);
     if (&chosen != &program && !program.parse_order().empty()) {
-        throw InputError("", fmt::format("Put the subcommand first, as in: driftlab {} --eta 0.1", chosen.get_name()));
+        throw InputError(
+            "", fmt::format("Put the subcommand first, as in: driftlab {} --eta 0.1", chosen.get_name()));
     }
     if (flags.all("file").size() > 1) throw InputError("", "The window opens one file at a time.");
     invocation.settings = settingsFrom(chosen, flags);

@@ -44,7 +44,8 @@ void describeScores(const Snapshot& run, Report& report) {
     add("held_out_log_likelihood", "Held-out log-likelihood", scores.heldOutLogLikelihood, 6);
     const RowMass& mass = scores.rowMass;
     report["row_mass"] = {{"mean", mass.mean}, {"min", mass.lowest}, {"max", mass.highest}};
-    report.say("Row mass", fmt::format("{:.4g} on average, from {:.3g} to {:.3g}", mass.mean, mass.lowest, mass.highest));
+    report.say("Row mass",
+               fmt::format("{:.4g} on average, from {:.3g} to {:.3g}", mass.mean, mass.lowest, mass.highest));
     report["epochs"] = run.training.epochs;
     report["pairs_per_second"] = run.training.pairsPerSecond;
     report.say("Training speed", roundedText(run.training.pairsPerSecond / 1e6) + " million pairs a second");
@@ -55,7 +56,9 @@ void describeScores(const Snapshot& run, Report& report) {
 Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& report) {
     Snapshot run = [&] {
         ProgressBar bar;
-        return Pipeline(checkpoints).run(settings, {}, [&](const Snapshot& now) { bar.show(nameOf(now.phase), now.progress); });
+        return Pipeline(checkpoints).run(settings, {}, [&](const Snapshot& now) {
+            bar.show(nameOf(now.phase), now.progress);
+        });
     }();
     if (run.problem) {
         const bool badInput = run.outcome == Outcome::Failed && !run.problem->field().empty();

@@ -16,7 +16,9 @@ constexpr double promisedError = 1e-6;
 
 std::shared_ptr<const Process> processOf(const Settings& settings, Report& report) {
     const std::optional<std::string> f = settings.potential();
-    if (!f) throw InputError("f", "This command needs a potential, and a measured series has none. Give one with --f.");
+    if (!f)
+        throw InputError(
+            "f", "This command needs a potential, and a measured series has none. Give one with --f.");
     auto process = std::make_shared<const Process>(*f, settings.constants);
     const Potential& potential = process->potential();
     std::string described = printFormula(potential.formula);
@@ -33,11 +35,13 @@ void describeLaw(const Process& process, Report& report) {
     const Law& law = process.stationary();
     const Interval domain = law.mesh().range();
     // Rounding leaves about this much in the mean of a symmetric law.
-    const double mean = std::abs(law.mean()) < 1e-10 * (law.quantile(0.9) - law.quantile(0.1)) ? 0 : law.mean();
+    const double mean =
+        std::abs(law.mean()) < 1e-10 * (law.quantile(0.9) - law.quantile(0.1)) ? 0 : law.mean();
     report["mean"] = std::vector{mean};
     report["variance"] = std::vector{law.variance()};
     report["domain"] = std::vector{domain.low, domain.high};
-    report.say("Stationary law", fmt::format("mean {}, variance {}", roundedText(mean, 7), roundedText(law.variance(), 7)));
+    report.say("Stationary law",
+               fmt::format("mean {}, variance {}", roundedText(mean, 7), roundedText(law.variance(), 7)));
     report.say("Domain", fmt::format("{} to {}", roundedText(domain.low, 7), roundedText(domain.high, 7)));
 
     const Assumptions& assumptions = process.assumptions();
@@ -54,14 +58,16 @@ void describeLaw(const Process& process, Report& report) {
 
 void describeRates(const Rates& rates, Report& report) {
     std::vector<std::string> texts;
-    for (const double rate : std::span(rates.values).first(3)) texts.push_back(roundedText(rate, 9));
+    for (const double rate : std::span(rates.values).first(3)) texts.push_back(roundedText(rate, 8));
     report["rates"] = rates.values;
     report["rates_error"] = rates.error;
-    report.say("Rates λ₁, λ₂, λ₃", fmt::format("{} (relative error about {})", joined(texts), roundedText(rates.error, 1)));
+    report.say("Rates λ₁, λ₂, λ₃",
+               fmt::format("{} (relative error about {})", joined(texts), roundedText(rates.error, 1)));
     if (!rates.continuumEdge) return;
     report["continuous_spectrum_from"] = *rates.continuumEdge;
-    report.say("Continuous spectrum", *rates.continuumEdge > 0 ? "from " + roundedText(*rates.continuumEdge, 9)
-                                                               : "from 0: there is no spectral gap");
+    report.say("Continuous spectrum", *rates.continuumEdge > 0
+                                          ? "from " + roundedText(*rates.continuumEdge, 9)
+                                          : "from 0: there is no spectral gap");
 }
 
 }  // namespace
@@ -79,7 +85,8 @@ Report truth(const Invocation& invocation) {
     report["density_error"] = error;
     report.say("Kernel's error", "about " + roundedText(error, 1) + " of a row's peak");
     report.sayDensities(at, densities.values);
-    if (error > promisedError) report.warn("The densities are only right to about " + roundedText(error, 1) + " of their peak.");
+    if (error > promisedError)
+        report.warn("The densities are only right to about " + roundedText(error, 1) + " of their peak.");
     return report;
 }
 
@@ -88,11 +95,13 @@ Report simulate(const Invocation& invocation) {
     if (invocation.out) requireWritable(*invocation.out, "out");
     Report report;
     const std::shared_ptr<const Process> process = processOf(settings, report);
-    const SimulationOptions options{settings.eta, settings.samples, invocation.paths.value_or(1), settings.seed};
+    const SimulationOptions options{settings.eta, settings.samples, invocation.paths.value_or(1),
+                                    settings.seed};
     ProgressBar bar;
     const Simulation simulation = driftlab::simulate(*process, options, bar.job("Simulating"));
     const Series& series = simulation.series;
-    if (invocation.out) writeSeries(*invocation.out, series, settings.eta, invocation.paths.has_value(), bar.job("Writing"));
+    if (invocation.out)
+        writeSeries(*invocation.out, series, settings.eta, invocation.paths.has_value(), bar.job("Writing"));
 
     const std::optional<Gaussian> moments = Gaussian::fit(series.values);
     const double variance = moments ? std::pow(moments->factor(0, 0), 2) : 0;
@@ -103,9 +112,12 @@ Report simulate(const Invocation& invocation) {
     report["step"] = simulation.plan.step;
     report["steps_per_observation"] = simulation.plan.count;
     report["steps_per_second"] = simulation.stepsPerSecond;
-    report.say("Observations", countText(options.samples) + (options.paths > 1 ? " in each of " + countText(options.paths) + " paths" : ""));
-    report.say("Their moments", fmt::format("mean {}, variance {}", roundedText(meanOf(series.values).front(), 5),
-                                            roundedText(variance, 5)));
+    report.say("Observations",
+               countText(options.samples) +
+                   (options.paths > 1 ? " in each of " + countText(options.paths) + " paths" : ""));
+    report.say("Their moments",
+               fmt::format("mean {}, variance {}", roundedText(meanOf(series.values).front(), 5),
+                           roundedText(variance, 5)));
     report.say("Inner step", fmt::format("{}, {} to each observation", roundedText(simulation.plan.step),
                                          countText(simulation.plan.count)));
     report.say("Speed", roundedText(simulation.stepsPerSecond / 1e6) + " million steps a second");

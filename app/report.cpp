@@ -27,7 +27,8 @@ void Report::warn(const std::string& message) {
 }
 
 void Report::print(bool asJson) const {
-    std::cout << (asJson ? json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : summary_) << std::flush;
+    std::cout << (asJson ? json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : summary_)
+              << std::flush;
     if (!std::cout) throw std::runtime_error("Cannot write to standard output.");
 }
 

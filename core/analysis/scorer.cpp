@@ -23,7 +23,8 @@ Quadrature overStationaryLaw(const Law& law) {
     Quadrature rule = law.expectation(7, 1e-7);
     if (rule.nodes.size() <= mostRows) return rule;
     // π has too much detail to resolve row by row, so each row stands for a share of its mass.
-    const std::vector<double> edges{0, 1e-4, 1e-3, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999, 0.9999, 1};
+    const std::vector<double> edges{0,   1e-4, 1e-3, 0.01, 0.05,  0.15,   0.3, 0.5,
+                                    0.7, 0.85, 0.95, 0.99, 0.999, 0.9999, 1};
     rule = compositeRule(gaussRule(7), edges);
     for (double& node : rule.nodes) node = law.quantile(node);
     return rule;
@@ -48,7 +49,8 @@ std::vector<double> edgesOfMass(const KernelRow& row) {
     std::vector<double> edges;
     const double negligible = 1e-7 * row.peak();
     for (std::size_t e = 0; e < row.mesh->elementCount(); ++e) {
-        if (std::ranges::max(std::span(row.values).subspan(e * element::degree, element::size)) < negligible) continue;
+        if (std::ranges::max(std::span(row.values).subspan(e * element::degree, element::size)) < negligible)
+            continue;
         edges.insert(edges.end(), {row.mesh->element(e).low, row.mesh->element(e).high});
     }
     return edges;
@@ -71,25 +73,28 @@ double meanLoss(const LearnedKernel& kernel, const LabelledPairs& labelled, cons
     return meanInChunks(labelled.size(), job, [&](std::span<const std::size_t> indices) {
         const std::vector<double> logits = kernel.logits(labelled.pairs.select(indices));
         double sum = 0;
-        for (std::size_t j = 0; j < logits.size(); ++j) sum += std::pow(sigmoid(logits[j]) - labelled.labels[indices[j]], 2);
+        for (std::size_t j = 0; j < logits.size(); ++j)
+            sum += std::pow(sigmoid(logits[j]) - labelled.labels[indices[j]], 2);
         return sum;
     });
 }
 
 /// The row mass is a smooth function of x, and is interpolated between `starts`.
-double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transitions, std::span<const double> starts,
-                         std::span<const double> logMasses, const Job& job) {
+double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transitions,
+                         std::span<const double> starts, std::span<const double> logMasses, const Job& job) {
     return meanInChunks(transitions.size(), job, [&](std::span<const std::size_t> indices) {
         const PointPairs pairs = transitions.select(indices);
         const std::vector<double> raw = kernel.logRaw(pairs);
         double sum = 0;
-        for (std::size_t j = 0; j < raw.size(); ++j) sum += raw[j] - interpolate(starts, logMasses, pairs.from(j, 0));
+        for (std::size_t j = 0; j < raw.size(); ++j)
+            sum += raw[j] - interpolate(starts, logMasses, pairs.from(j, 0));
         return sum;
     });
 }
 
 PointPairs heldOutTransitions(const Dataset& dataset, std::size_t most) {
-    return dataset.series->pairsAt(dataset.series->transitionStarts(dataset.lag, dataset.heldOut, most), dataset.lag);
+    return dataset.series->pairsAt(dataset.series->transitionStarts(dataset.lag, dataset.heldOut, most),
+                                   dataset.lag);
 }
 
 }  // namespace
@@ -113,7 +118,8 @@ Scorer::Scorer(std::shared_ptr<const Task> task, const TrueKernel* truth, const 
             // Below its own error the true density is noise, which a very small p would magnify in the KL.
             const double noise = std::clamp(exact.error, 1e-12, 1e-7) * exact.peak();
             for (const double to : row.rule.nodes) row.truth.push_back(exact(to) > noise ? exact(to) : 0);
-            const double mass = std::inner_product(row.truth.begin(), row.truth.end(), row.rule.weights.begin(), 0.0);
+            const double mass =
+                std::inner_product(row.truth.begin(), row.truth.end(), row.rule.weights.begin(), 0.0);
             for (double& value : row.truth) value /= mass;
         } else {
             row.rule = rowQuadrature(*task_, row.from, pointsPerPanel);
@@ -152,7 +158,8 @@ TruthScores Scorer::compare(const Row& row, std::span<const float> logits, doubl
         const double logLearned = row.logContrast[i] + logits[i] - logMass;
         if (p > 0) sums.kl += weight * p * (std::log(p) - logLearned);
         sums.totalVariation += weight * std::abs(std::exp(logLearned) - p) / 2;
-        if (p + q > 0) sums.excessRisk += weight * (p + q) / 2 * std::pow(sigmoid(logits[i]) - p / (p + q), 2);
+        if (p + q > 0)
+            sums.excessRisk += weight * (p + q) / 2 * std::pow(sigmoid(logits[i]) - p / (p + q), 2);
     }
     return sums;
 }

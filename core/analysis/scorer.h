@@ -47,8 +47,8 @@ public:
 
     [[nodiscard]] const std::optional<References>& references() const { return references_; }
 
-    /// In a few milliseconds, for the curves drawn during training: the losses and the likelihood are taken on
-    /// a fixed sample of the pairs.
+    /// In a few milliseconds, for the curves drawn during training: the losses and the likelihood are taken
+    /// on a fixed sample of the pairs.
     [[nodiscard]] Scores quick(const LearnedKernel& kernel) const;
     /// With the losses and the likelihood taken on every pair.
     [[nodiscard]] Scores full(const LearnedKernel& kernel, const Job& job = {}) const;

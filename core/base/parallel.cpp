@@ -60,6 +60,7 @@ std::size_t threadCount() {
 }
 
 ThreadLimit::ThreadLimit(std::size_t threads)
-    : control_(std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads)) {}
+    : control_(std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads)) {
+}
 
 }  // namespace driftlab

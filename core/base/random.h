@@ -6,7 +6,14 @@
 namespace driftlab {
 
 /// What a random stream is for. The values are part of every seeded result, so they never change.
-enum class Purpose : std::uint64_t { Start = 1, Noise = 2, Labels = 3, Contrast = 4, Weights = 5, Shuffle = 6 };
+enum class Purpose : std::uint64_t {
+    Start = 1,
+    Noise = 2,
+    Labels = 3,
+    Contrast = 4,
+    Weights = 5,
+    Shuffle = 6
+};
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.
 /// The distributions are our own, because those of <random> differ between standard libraries.

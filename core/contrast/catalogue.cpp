@@ -44,7 +44,8 @@ constexpr std::array<NamedContrast, 7> catalogue{{
     {"gaussian", "Gaussian", "The Gaussian with the data's mean and covariance", gaussian},
     {"stationary", "Stationary law π", "π itself, or without f an estimate of it from the data", stationary},
     {"uniform", "Uniform", "Flat over the data's range", uniform},
-    {"student", "Student's t", "Heavy tails: four degrees of freedom, with the data's mean and covariance", student},
+    {"student", "Student's t", "Heavy tails: four degrees of freedom, with the data's mean and covariance",
+     student},
     {"local", "Local: N(x, σ²)", "A Gaussian step from x", local},
     {"euler", "Euler step", "One Euler step from x, which needs f", euler},
     {"adaptive", "Adaptive", "The kernel from a first fit, which uses the Gaussian", gaussian},
@@ -55,8 +56,10 @@ Expression typedEnergy(std::string_view q, const Constants& constants) {
     if (dimensionOf(formula) == 0) {
         std::vector<std::string> names;
         for (const NamedContrast& named : catalogue) names.emplace_back(named.name);
-        throw InputError("q", fmt::format("q cannot be normalised: {} does not depend on x. Give a density in x, or "
-                                          "one of: {}.", inQuotes(q), joined(names)));
+        throw InputError(
+            "q", fmt::format("q cannot be normalised: {} does not depend on x. Give a density in x, or "
+                             "one of: {}.",
+                             inQuotes(q), joined(names)));
     }
     if (dimensionOf(formula) > 1) throw InputError("q", "q depends on y, but the series is one-dimensional.");
     return -1 * simplified(Op::Log, withValues(formula, constants, "q"));
@@ -81,7 +84,8 @@ ContrastChoice::ContrastChoice(std::string_view q, const Constants& constants, b
     if (named_ == nullptr) {
         typed_ = std::make_shared<const Law>(typedEnergy(q, constants), Landscape::Of::Contrast);
     } else if (named_->make == euler && !hasProcess) {
-        throw InputError("q", "The contrast 'euler' needs a potential f, and a measured series has none. Try 'local'.");
+        throw InputError(
+            "q", "The contrast 'euler' needs a potential f, and a measured series has none. Try 'local'.");
     }
 }
 

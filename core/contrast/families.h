@@ -10,7 +10,8 @@
 #include "core/numeric/tabulated_density.h"
 #include "core/process/law.h"
 
-/// The forms that a contrast can take. catalogue.h says which form, with which parameters, each name stands for.
+/// The forms that a contrast can take. catalogue.h says which form, with which parameters, each name stands
+/// for.
 namespace driftlab {
 
 using ContrastPointer = std::shared_ptr<const Contrast>;
@@ -30,9 +31,10 @@ ContrastPointer lawContrast(std::shared_ptr<const Law> law);
 /// A kernel density estimate from an ascending sample on the line.
 ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted);
 
-/// A kernel on the line, from its rows at ascending `starts`. Between two starts it mixes their rows, each moved
-/// by `slope` times the distance, so that a narrow kernel does not split in two.
-ContrastPointer tabulatedContrast(std::vector<double> starts, std::vector<TabulatedDensity> rows, double slope);
+/// A kernel on the line, from its rows at ascending `starts`. Between two starts it mixes their rows, each
+/// moved by `slope` times the distance, so that a narrow kernel does not split in two.
+ContrastPointer tabulatedContrast(std::vector<double> starts, std::vector<TabulatedDensity> rows,
+                                  double slope);
 
 /// `main`, or with probability `share` the `other`.
 ContrastPointer mixedContrast(ContrastPointer main, ContrastPointer other, double share);

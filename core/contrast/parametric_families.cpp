@@ -42,7 +42,8 @@ public:
     }
 
     [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
-        const double constant = shape_.logVolume() + static_cast<double>(pairs.dimension()) * std::log(2 * pi) / 2;
+        const double constant =
+            shape_.logVolume() + static_cast<double>(pairs.dimension()) * std::log(2 * pi) / 2;
         std::vector<double> values = squaredNorms(shape_.whiten(moved(pairs.to, pairs.from, -1)));
         for (double& value : values) value = -value / 2 - constant;
         return values;
@@ -84,7 +85,8 @@ public:
 
     [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
         const auto d = static_cast<double>(pairs.dimension());
-        const double constant = std::log(std::tgamma(2 + d / 2)) - d / 2 * std::log(2 * pi) - moments_.logVolume();
+        const double constant =
+            std::log(std::tgamma(2 + d / 2)) - d / 2 * std::log(2 * pi) - moments_.logVolume();
         std::vector<double> values = squaredNorms(moments_.whiten(pairs.to));
         for (double& value : values) value = constant - (2 + d / 2) * std::log1p(value / 2);
         return values;
@@ -122,7 +124,8 @@ public:
         for (std::size_t k = 0; k < box_.size(); ++k) {
             const double logHeight = -std::log(totalWidth() * box_[k].width());
             for (std::size_t i = 0; i < values.size(); ++i) {
-                const double beyond = (pairs.to(i, k) - box_[k].clamp(pairs.to(i, k))) / (shoulder * box_[k].width());
+                const double beyond =
+                    (pairs.to(i, k) - box_[k].clamp(pairs.to(i, k))) / (shoulder * box_[k].width());
                 values[i] += logHeight - beyond * beyond / 2;
             }
         }

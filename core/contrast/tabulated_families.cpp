@@ -52,7 +52,9 @@ public:
     [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
         std::vector<double> values(pairs.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
-            const auto density = [&](std::size_t row) { return rows_[row](pairs.to(i, 0) - shift(row, pairs.from(i, 0))); };
+            const auto density = [&](std::size_t row) {
+                return rows_[row](pairs.to(i, 0) - shift(row, pairs.from(i, 0)));
+            };
             const auto [lower, upperShare] = neighbours(pairs.from(i, 0));
             values[i] = std::log(std::lerp(density(lower), density(lower + 1), upperShare));
         }
@@ -63,7 +65,8 @@ public:
         const std::size_t row = neighbours(from).first;
         std::vector<double> places;
         for (const double share : {1e-8, 1e-5, 1e-3, 0.02, 0.15, 0.5}) {
-            for (const double side : {share, 1 - share}) places.push_back(rows_[row].quantile(side) + shift(row, from));
+            for (const double side : {share, 1 - share})
+                places.push_back(rows_[row].quantile(side) + shift(row, from));
         }
         return places;
     }
@@ -100,7 +103,8 @@ public:
         std::vector<double> values = main_->logDensity(pairs);
         const std::vector<double> others = other_->logDensity(pairs);
         for (std::size_t i = 0; i < values.size(); ++i) {
-            values[i] = calculate(Op::LogAddExp, values[i] + std::log1p(-share_), others[i] + std::log(share_));
+            values[i] =
+                calculate(Op::LogAddExp, values[i] + std::log1p(-share_), others[i] + std::log(share_));
         }
         return values;
     }
@@ -126,7 +130,8 @@ ContrastPointer lawContrast(std::shared_ptr<const Law> law) {
 ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted) {
     // Half as wide again as Silverman's rule: a bump in q is one that the classifier has to undo.
     const std::size_t n = sorted.size();
-    const double spread = std::max((sorted[n - 1 - n / 6] - sorted[n / 6]) / 2, (sorted.back() - sorted.front()) / 200);
+    const double spread =
+        std::max((sorted[n - 1 - n / 6] - sorted[n / 6]) / 2, (sorted.back() - sorted.front()) / 200);
     const double bandwidth = 1.5 * spread * std::pow(static_cast<double>(n), -0.2);
     const double reach = 6 * bandwidth;
     const Interval range{sorted.front() - reach, sorted.back() + reach};
@@ -134,7 +139,8 @@ ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted) {
     std::vector<double> values;
     for (const double x : nodes) {
         double sum = 0;
-        for (auto near = std::ranges::lower_bound(sorted, x - reach); near != sorted.end() && *near < x + reach; ++near) {
+        for (auto near = std::ranges::lower_bound(sorted, x - reach);
+             near != sorted.end() && *near < x + reach; ++near) {
             sum += std::exp(-std::pow((*near - x) / bandwidth, 2) / 2);
         }
         values.push_back(sum);
@@ -143,7 +149,8 @@ ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted) {
     return tabulatedContrast({range.low, range.high}, {density, density}, 0);
 }
 
-ContrastPointer tabulatedContrast(std::vector<double> starts, std::vector<TabulatedDensity> rows, double slope) {
+ContrastPointer tabulatedContrast(std::vector<double> starts, std::vector<TabulatedDensity> rows,
+                                  double slope) {
     return std::make_shared<TabulatedContrast>(std::move(starts), std::move(rows), slope);
 }
 

@@ -34,8 +34,8 @@ struct LabelledPairs {
     [[nodiscard]] LabelledPairs select(std::span<const std::size_t> indices) const;
 };
 
-/// The paper's task (§3.1.1). The observations are cut into disjoint pairs, and a fair coin either keeps a pair
-/// or replaces its second point by a draw from q.
+/// The paper's task (§3.1.1). The observations are cut into disjoint pairs, and a fair coin either keeps a
+/// pair or replaces its second point by a draw from q.
 struct Task {
     std::shared_ptr<const Dataset> dataset;
     ContrastPointer contrast;

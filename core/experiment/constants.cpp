@@ -13,7 +13,8 @@ std::vector<UsedConstant> usedConstants(const Settings& settings) {
     const auto collect = [&](const Expression& formula) {
         for (const std::string& name : constantsIn(formula)) {
             const bool builtIn = name == "pi" || (name == "e" && !settings.constants.contains(name));
-            if (!builtIn && std::ranges::count(used, name, &UsedConstant::name) == 0) used.push_back({name, {}, {}});
+            if (!builtIn && std::ranges::count(used, name, &UsedConstant::name) == 0)
+                used.push_back({name, {}, {}});
         }
     };
     if (const std::optional<std::string> f = settings.potential()) {

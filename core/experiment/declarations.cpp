@@ -93,7 +93,8 @@ std::vector<Setting> declare() {
          .applies = measured},
         {.key = "q",
          .label = "Contrast q",
-         .help = "gaussian, stationary, uniform, student, local, euler, adaptive, or an unnormalised density as a "
+         .help = "gaussian, stationary, uniform, student, local, euler, adaptive, or an unnormalised density "
+                 "as a "
                  "formula in which x stands for x′",
          .stage = Stage::Pairs,
          .member = &Settings::q},
@@ -131,7 +132,8 @@ std::vector<Setting> declare() {
          .range = {1, limits::hiddenUnits}},
         {.key = "epochs",
          .label = "Epochs",
-         .help = "How many times training passes over the pairs; auto is 40 for 100,000 samples, and more for fewer",
+         .help = "How many times training passes over the pairs; auto is 40 for 100,000 samples, and more "
+                 "for fewer",
          .stage = Stage::Classifier,
          .member = &Settings::epochs,
          .range = {1, 1e6},

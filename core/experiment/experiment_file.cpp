@@ -87,15 +87,18 @@ Settings settingsFrom(const Json& file) {
         fail("Its format version is missing or is not a number from 1.");
     }
     if (file["version"] > experimentFormatVersion) {
-        fail(fmt::format("It was saved by a newer driftlab, in format version {}, and this one reads up to version {}. "
-                         "Update driftlab to open it.", file["version"].dump(), experimentFormatVersion));
+        fail(fmt::format(
+            "It was saved by a newer driftlab, in format version {}, and this one reads up to version {}. "
+            "Update driftlab to open it.",
+            file["version"].dump(), experimentFormatVersion));
     }
     if (!file.contains("settings") || !file["settings"].is_object()) fail("It has no settings.");
     Settings settings;
     for (const auto& item : file["settings"].items()) {
         const Setting* setting = settingWithKey(item.key());
         if (setting == nullptr) fail(fmt::format("It has an unknown setting, {}.", inQuotes(item.key())));
-        const auto text = std::visit([&](auto member) { return textOf(item.value(), member); }, setting->member);
+        const auto text =
+            std::visit([&](auto member) { return textOf(item.value(), member); }, setting->member);
         if (!text) fail(fmt::format("Its setting '{}' has a value of the wrong type.", setting->key));
         setting->assign(settings, *text);
     }
@@ -107,7 +110,8 @@ Settings settingsFrom(const Json& file) {
 void saveExperiment(const fs::path& path, const Settings& settings) {
     Settings stored = settings;
     if (stored.isMeasured()) {
-        stored.data = (folderOf(stored.data) / fs::path(stored.data).filename()).lexically_proximate(folderOf(path));
+        stored.data =
+            (folderOf(stored.data) / fs::path(stored.data).filename()).lexically_proximate(folderOf(path));
     }
     Json values;
     for (const Setting& setting : declaredSettings()) {
@@ -117,7 +121,8 @@ void saveExperiment(const fs::path& path, const Settings& settings) {
     try {
         writeFile(path, file.dump(2) + "\n", "save");
     } catch (const Json::type_error&) {
-        throw InputError("save", "The experiment cannot be saved, because a file or column name in it is not UTF-8.");
+        throw InputError("save",
+                         "The experiment cannot be saved, because a file or column name in it is not UTF-8.");
     }
 }
 
@@ -128,7 +133,8 @@ Settings loadExperiment(const fs::path& path) {
         if (settings.isMeasured()) settings.data = (folderOf(path) / settings.data).lexically_normal();
         return settings;
     } catch (const InputError& error) {
-        fail(fmt::format("Cannot open the experiment {}. {}", inQuotes(path.filename().string()), error.what()));
+        fail(fmt::format("Cannot open the experiment {}. {}", inQuotes(path.filename().string()),
+                         error.what()));
     }
 }
 

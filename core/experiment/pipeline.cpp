@@ -21,9 +21,10 @@ std::filesystem::file_time_type timeOfWriting(const std::string& path) {
 InputError divergence(const Settings& settings) {
     const double usual = Settings().learningRate;
     const double cure = settings.learningRate > usual ? usual : settings.learningRate / 10;
-    return {"learning_rate", fmt::format("Training diverged: the classifier is no better than a coin. Lower the "
-                                         "learning rate from {} to about {}, or use a larger batch.",
-                                         roundedText(settings.learningRate), roundedText(cure))};
+    return {"learning_rate",
+            fmt::format("Training diverged: the classifier is no better than a coin. Lower the "
+                        "learning rate from {} to about {}, or use a larger batch.",
+                        roundedText(settings.learningRate), roundedText(cure))};
 }
 
 std::shared_ptr<const Dataset> datasetOf(const Snapshot& run) {
@@ -83,14 +84,17 @@ Snapshot Pipeline::reusable(const Settings& settings) const {
             if (!changed(Stage::Lag)) next.truth = state_.truth;
         }
     }
-    const bool sameSource = settings.isMeasured() ? timeOfWriting(settings.data) == dataTime_
-                                                  : next.process && !changed(Stage::Lag) && !changed(Stage::Series);
+    const bool sameSource = settings.isMeasured()
+                                ? timeOfWriting(settings.data) == dataTime_
+                                : next.process && !changed(Stage::Lag) && !changed(Stage::Series);
     if (!sameSource || changed(Stage::Data)) return next;
     next.series = state_.series;
     next.integrator = state_.integrator;
-    if (settings.lag == state_.settings.lag && settings.heldOut == state_.settings.heldOut) next.dataset = state_.dataset;
+    if (settings.lag == state_.settings.lag && settings.heldOut == state_.settings.heldOut)
+        next.dataset = state_.dataset;
 
-    if (changed(Stage::Process) || changed(Stage::Lag) || changed(Stage::Series) || changed(Stage::Pairs)) return next;
+    if (changed(Stage::Process) || changed(Stage::Lag) || changed(Stage::Series) || changed(Stage::Pairs))
+        return next;
     const bool taskIsLearned = contrastNamed(settings.q) == contrastNamed("adaptive");
     if (taskIsLearned && changed(Stage::Classifier)) return next;
     next.task = state_.task;
@@ -113,9 +117,11 @@ ContrastChoice Pipeline::prepare(Snapshot& next) {
     }
     const auto writtenAt = timeOfWriting(settings.data);
     if (!next.series) {
-        const Job job{stop_, [&](double fraction) {
-                          if (observer_) observer_({.settings = settings, .phase = Phase::Reading, .progress = fraction});
-                      }};
+        const Job job{
+            stop_, [&](double fraction) {
+                if (observer_)
+                    observer_({.settings = settings, .phase = Phase::Reading, .progress = fraction});
+            }};
         const ReadOptions options{settings.column, settings.transform == "log", settings.reverse};
         next.series = std::make_shared<const Series>(readSeries(settings.data, options, job));
     }
@@ -133,10 +139,12 @@ void Pipeline::makeTruthAndSeries() {
         state_.truth = std::make_shared<const TrueKernel>(state_.modes, settings.eta);
     }
     if (!state_.series) {
-        const SimulationOptions options{.eta = settings.eta, .samples = settings.samples, .seed = settings.seed};
+        const SimulationOptions options{
+            .eta = settings.eta, .samples = settings.samples, .seed = settings.seed};
         Simulation simulation = simulate(*state_.process, options, begin(Phase::Simulating));
         state_.series = std::make_shared<const Series>(std::move(simulation.series));
-        state_.integrator = std::make_shared<const Integrator>(*state_.process, simulation.plan, settings.seed);
+        state_.integrator =
+            std::make_shared<const Integrator>(*state_.process, simulation.plan, settings.seed);
     }
     if (!state_.dataset) state_.dataset = datasetOf(state_);
 }
@@ -148,7 +156,8 @@ bool Pipeline::makeTask(const ContrastChoice& choice) {
         Job{stop_}.throwIfCancelled();
         return std::make_shared<const Task>(Task::of(state_.dataset, contrast, settings.seed, round));
     };
-    ContrastPointer contrast = choice.make({state_.dataset->geometry, state_.process, settings.eta, settings.localSigma});
+    ContrastPointer contrast =
+        choice.make({state_.dataset->geometry, state_.process, settings.eta, settings.localSigma});
     if (choice.isAdaptive()) {
         // The first round tosses its own coins, so that q does not know which pairs the second keeps.
         const Job job = begin(Phase::FirstRound);

@@ -13,8 +13,8 @@ namespace driftlab {
 /// the next run repeats only the steps that its changed settings feed.
 class Pipeline {
 public:
-    /// Called whenever there is more to show, from one thread at a time, though not always the same one. Apart
-    /// from progress in reading a file, it is only called once the settings have been found good.
+    /// Called whenever there is more to show, from one thread at a time, though not always the same one.
+    /// Apart from progress in reading a file, it is only called once the settings have been found good.
     using Observer = std::function<void(const Snapshot&)>;
 
     /// `checkpoints` is how many moments of training to keep: 1 for the end alone.

@@ -79,11 +79,13 @@ void read(const Setting& setting, std::string_view text, double& value) {
     const std::optional<double> number = parseNumber(text);
     const bool positive = setting.range.low > 0;
     if (!number || !std::isfinite(*number) || (positive && *number <= 0)) {
-        const std::string hint = text.find(',') != std::string_view::npos ? " written with a decimal point" : "";
+        const std::string hint =
+            text.find(',') != std::string_view::npos ? " written with a decimal point" : "";
         refuse(setting.key, setting.label, (positive ? "a positive number" : "a finite number") + hint, text);
     }
     if (!setting.range.contains(*number)) {
-        const std::string rule = "from " + roundedText(setting.range.low) + " to " + roundedText(setting.range.high);
+        const std::string rule =
+            "from " + roundedText(setting.range.low) + " to " + roundedText(setting.range.high);
         refuse(setting.key, setting.label, rule, text);
     }
     value = *number;
@@ -118,7 +120,8 @@ void read(const Setting& setting, std::string_view text, Constants& constants) {
     if (text.empty()) return;
     for (const std::string_view part : split(text, ',')) {
         const std::vector<std::string_view> sides = split(part, '=');
-        if (sides.size() != 2 || trimmed(sides[0]).empty()) refuse(setting.key, "A constant", "NAME=NUMBER", text);
+        if (sides.size() != 2 || trimmed(sides[0]).empty())
+            refuse(setting.key, "A constant", "NAME=NUMBER", text);
         const std::string name(trimmed(sides[0]));
         Setting one = setting;
         one.label = "The constant " + inQuotes(name);
@@ -179,7 +182,8 @@ bool changes(Stage stage, const Settings& before, const Settings& after) {
     });
 }
 
-std::uint64_t readCount(std::string_view text, Interval range, const std::string& field, std::string_view label) {
+std::uint64_t readCount(std::string_view text, Interval range, const std::string& field,
+                        std::string_view label) {
     std::string digits(trimmed(text));
     if (isGrouped(digits)) std::erase_if(digits, [](char c) { return c == ',' || c == '_' || c == ' '; });
     const std::optional<double> number = parseNumber(digits);

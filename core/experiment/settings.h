@@ -53,9 +53,10 @@ enum class Stage { Process, Data, Lag, Series, Pairs, Classifier, View };
 /// The one declaration of a setting. Its flag, its control, its field in an experiment file and its
 /// validation all come from here.
 struct Setting {
-    using Member = std::variant<std::string Settings::*, double Settings::*, std::optional<double> Settings::*,
-                                std::uint64_t Settings::*, std::optional<std::uint64_t> Settings::*, bool Settings::*, std::vector<std::size_t> Settings::*,
-                                Constants Settings::*>;
+    using Member =
+        std::variant<std::string Settings::*, double Settings::*, std::optional<double> Settings::*,
+                     std::uint64_t Settings::*, std::optional<std::uint64_t> Settings::*, bool Settings::*,
+                     std::vector<std::size_t> Settings::*, Constants Settings::*>;
 
     std::string key;
     std::string label;
@@ -87,6 +88,7 @@ void validate(const Settings& settings);
 bool changes(Stage stage, const Settings& before, const Settings& after);
 
 /// A whole number within `range`, written as 100000, 100,000 or 1e5. Throws an InputError for `field`.
-std::uint64_t readCount(std::string_view text, Interval range, const std::string& field, std::string_view label);
+std::uint64_t readCount(std::string_view text, Interval range, const std::string& field,
+                        std::string_view label);
 
 }  // namespace driftlab

@@ -60,7 +60,8 @@ struct Snapshot {
     Phase phase = Phase::Simulating;
     double progress = 0;  ///< Within the phase.
     Outcome outcome = Outcome::Running;
-    /// Why the run failed or diverged, and the setting to change. The field is empty if the input was not at fault.
+    /// Why the run failed or diverged, and the setting to change. The field is empty if the input was not at
+    /// fault.
     std::optional<InputError> problem{};
 };
 

@@ -9,12 +9,12 @@ namespace driftlab {
 
 TrainingOptions trainingOptions(const Settings& settings);
 
-/// Trains on `task` and fills `training` with up to `checkpoints` moments, crowded towards the start, where the
-/// classifier changes fastest. One checkpoint is the end alone. They are scored alongside training, unless
-/// `scorer` is null, and how many there are never changes the result.
+/// Trains on `task` and fills `training` with up to `checkpoints` moments, crowded towards the start, where
+/// the classifier changes fastest. One checkpoint is the end alone. They are scored alongside training,
+/// unless `scorer` is null, and how many there are never changes the result.
 ///
 /// `training` is only changed between calls of the job's progress report. Returns false if training diverged.
-bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer, const TrainingOptions& options,
-                 std::size_t checkpoints, Training& training, const Job& job);
+bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
+                 const TrainingOptions& options, std::size_t checkpoints, Training& training, const Job& job);
 
 }  // namespace driftlab

@@ -9,7 +9,8 @@ namespace {
 /// Blurs along the second index, and swaps the two.
 std::vector<double> blurAndTranspose(const std::vector<double>& grid, std::size_t size, double reach) {
     std::vector<double> weights(static_cast<std::size_t>(3 * reach) + 1);
-    for (std::size_t k = 0; k < weights.size(); ++k) weights[k] = std::exp(-std::pow(static_cast<double>(k) / reach, 2) / 2);
+    for (std::size_t k = 0; k < weights.size(); ++k)
+        weights[k] = std::exp(-std::pow(static_cast<double>(k) / reach, 2) / 2);
     std::vector<double> blurred(grid.size());
     for (std::size_t i = 0; i < size; ++i) {
         for (std::size_t j = 0; j < size; ++j) {
@@ -31,7 +32,8 @@ void addHistogram(Trace& trace, std::span<const double> values, Interval range, 
     const double share = static_cast<double>(bins) / range.width() / static_cast<double>(values.size());
     for (const double value : values) {
         if (!range.contains(value)) continue;
-        heights[std::min(bins - 1, static_cast<std::size_t>(range.fractionOf(value) * static_cast<double>(bins)))] += share;
+        heights[std::min(bins - 1, static_cast<std::size_t>(range.fractionOf(value) *
+                                                            static_cast<double>(bins)))] += share;
     }
     const std::vector<double> edges = range.grid(bins + 1);
     for (std::size_t bin = 0; bin < bins; ++bin) {

@@ -14,7 +14,9 @@ std::string toCsv(const Figure& figure) {
     std::string text = hasMap ? "panel,series,x,y,value,grey\n" : "panel,series,x,y\n";
     const auto out = std::back_inserter(text);
     for (const Panel& panel : figure) {
-        const auto names = [&](const std::string& series) { return csvText(panel.key) + ',' + csvText(series); };
+        const auto names = [&](const std::string& series) {
+            return csvText(panel.key) + ',' + csvText(series);
+        };
         if (panel.map) {
             const Map& map = *panel.map;
             const std::string prefix = names(map.key);

@@ -32,7 +32,8 @@ const NamedFigure& figureNamed(std::string_view name) {
         if (figure.name == name) return figure;
         names.emplace_back(figure.name);
     }
-    throw InputError("figure", fmt::format("There is no figure {}. Choose from: {}.", inQuotes(name), joined(names)));
+    throw InputError("figure",
+                     fmt::format("There is no figure {}. Choose from: {}.", inQuotes(name), joined(names)));
 }
 
 }  // namespace driftlab

@@ -33,7 +33,8 @@ public:
         std::map<std::string, Illustration> figures;
     };
 
-    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older job.
+    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older
+    /// job.
     void request(const Request& request);
 
     /// The newest delivery, or null if there is nothing new.

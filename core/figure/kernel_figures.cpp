@@ -10,7 +10,8 @@
 namespace driftlab::figures {
 namespace {
 
-/// The largest density in the rows where most paths start. It does not depend on training, so the scale holds still.
+/// The largest density in the rows where most paths start. It does not depend on training, so the scale holds
+/// still.
 double typicalPeak(const Scene& scene, const Scene::Grid& density) {
     const Geometry& geometry = scene.run().dataset->geometry;
     const Interval usual{geometry.quantile(0.05), geometry.quantile(0.95)};
@@ -39,7 +40,8 @@ Trace observedNear(Scene& scene) {
     }
     const double binWidth = 3.5 * geometry.residual() / std::cbrt(static_cast<double>(count));
     Trace trace{"observed", "observed near x₀", Role::Real, Mark::Area};
-    addHistogram(trace, ends, scene.range(), static_cast<std::size_t>(std::clamp(scene.range().width() / binWidth, 10.0, 400.0)));
+    addHistogram(trace, ends, scene.range(),
+                 static_cast<std::size_t>(std::clamp(scene.range().width() / binWidth, 10.0, 400.0)));
     return trace;
 }
 
@@ -48,8 +50,10 @@ std::vector<double> slicePlaces(const Scene& scene) {
     const Snapshot& run = scene.run();
     const double spread = run.truth ? std::sqrt(2 * run.truth->eta()) : run.dataset->geometry.residual();
     std::vector<double> places = scene.range().grid(301);
-    const Interval near{scene.range().clamp(scene.x0() - 6 * spread), scene.range().clamp(scene.x0() + 6 * spread)};
-    if (near.width() < scene.range().width() / 4) std::ranges::copy(near.grid(121), std::back_inserter(places));
+    const Interval near{scene.range().clamp(scene.x0() - 6 * spread),
+                        scene.range().clamp(scene.x0() + 6 * spread)};
+    if (near.width() < scene.range().width() / 4)
+        std::ranges::copy(near.grid(121), std::back_inserter(places));
     return sortedDistinct(std::move(places));
 }
 
@@ -75,10 +79,12 @@ std::optional<Figure> kernel(Scene& scene) {
     figure.push_back(known ? mapPanel(scene, "True kernel p*", density("true", reference))
                            : mapPanel(scene, "Observed transitions, smoothed",
                                       greyedWithoutData(scene, density("observed", reference))));
-    figure.push_back(mapPanel(scene, "Learned kernel p", greyedWithoutData(scene, density("learned", scene.learnedDensity()))));
+    figure.push_back(mapPanel(scene, "Learned kernel p",
+                              greyedWithoutData(scene, density("learned", scene.learnedDensity()))));
     if (known) {
         Map error{"error", "p − p*", ColourScale::Difference, {-0.15 * peak, 0.15 * peak}};
-        std::ranges::transform(scene.learnedDensity(), reference, std::back_inserter(error.values), std::minus<>());
+        std::ranges::transform(scene.learnedDensity(), reference, std::back_inserter(error.values),
+                               std::minus<>());
         figure.push_back(mapPanel(scene, "Error p − p*", greyedWithoutData(scene, std::move(error))));
     }
     for (Panel& panel : figure) panel.x0 = scene.x0();
@@ -101,10 +107,12 @@ std::optional<Figure> slice(Scene& scene) {
     if (run.truth) {
         Trace truth{"true", "true", Role::Truth, Mark::Area, places};
         if (run.process->landscape().height(x0) < 1000) {
-            std::ranges::transform(places, std::back_inserter(truth.y), run.truth->row(x0, tolerance::plot, scene.job()));
+            std::ranges::transform(places, std::back_inserter(truth.y),
+                                   run.truth->row(x0, tolerance::plot, scene.job()));
         }
         truth.y.resize(places.size());
-        panel.traces = {truth, densityTrace({"euler", "Euler", Role::Euler}, *eulerStep(run.process, run.truth->eta()), row)};
+        panel.traces = {truth, densityTrace({"euler", "Euler", Role::Euler},
+                                            *eulerStep(run.process, run.truth->eta()), row)};
     } else {
         panel.traces = {observedNear(scene)};
     }
@@ -125,7 +133,8 @@ std::optional<Figure> slice(Scene& scene) {
 std::optional<Figure> rowMass(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     const Interval range = scene.range();
-    Trace mass{"learned", "learned", Role::Learned, Mark::Line, range.grid(Scene::gridSize), scene.logRowMasses()};
+    Trace mass{"learned",           "learned", Role::Learned, Mark::Line, range.grid(Scene::gridSize),
+               scene.logRowMasses()};
     for (double& value : mass.y) value = std::exp(std::min(value, 20.0));
     Trace starts{"observations", "data, own scale", Role::Stationary, Mark::Area};
     addHistogram(starts, scene.run().dataset->geometry.sorted, range, 48);
@@ -134,7 +143,9 @@ std::optional<Figure> rowMass(Scene& scene) {
                    .title = "Row mass before normalising",
                    .x = {scene.stateLabel("x"), range},
                    .y = {"∫ p(x, x′) dx′", {0, 2}},
-                   .traces = {starts, {"one", "ideal", Role::Truth, Mark::Guide, {range.low, range.high}, {1, 1}}, mass},
+                   .traces = {starts,
+                              {"one", "ideal", Role::Truth, Mark::Guide, {range.low, range.high}, {1, 1}},
+                              mass},
                    .x0 = scene.x0()}};
 }
 

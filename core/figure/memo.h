@@ -17,7 +17,9 @@ public:
 
     template <class Make>
     const T& get(std::initializer_list<Source> sources, Make make) {
-        const auto same = [](const Source& a, const Source& b) { return !a.owner_before(b) && !b.owner_before(a); };
+        const auto same = [](const Source& a, const Source& b) {
+            return !a.owner_before(b) && !b.owner_before(a);
+        };
         if (!value_ || !std::ranges::equal(sources, sources_, same)) {
             value_ = make();
             sources_ = sources;

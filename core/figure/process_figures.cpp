@@ -46,9 +46,13 @@ Panel histogramPanel(Scene& scene) {
     Trace histogram{"observations", "all observations", Role::Stationary, Mark::Area};
     addHistogram(histogram, scene.run().dataset->geometry.sorted, scene.range(), 48);
     const double top = 1.1 * std::ranges::max(histogram.y);
-    const Trace walker{"walker", "the series now", Role::Real, Mark::Particles, {walkerPosition(scene)}, {top / 25}};
-    return {"potential", "Where the series spends its time", {scene.stateLabel("x"), scene.range()},
-            {"density", {0, top}}, {histogram, walker}};
+    const Trace walker{"walker",        "the series now",        Role::Real,
+                       Mark::Particles, {walkerPosition(scene)}, {top / 25}};
+    return {"potential",
+            "Where the series spends its time",
+            {scene.stateLabel("x"), scene.range()},
+            {"density", {0, top}},
+            {histogram, walker}};
 }
 
 }  // namespace
@@ -63,12 +67,18 @@ std::optional<Figure> potential(Scene& scene) {
     // High enough for every barrier between wells, unless that would flatten the wells.
     double barrier = 0;
     for (std::size_t i = 1; i + 1 < xs.size(); ++i) {
-        if (heights[i] > heights[i - 1] && heights[i] >= heights[i + 1]) barrier = std::max(barrier, heights[i]);
+        if (heights[i] > heights[i - 1] && heights[i] >= heights[i + 1])
+            barrier = std::max(barrier, heights[i]);
     }
     const double top = std::clamp(1.3 * barrier, 7.0, 200.0);
     for (double& height : heights) height = std::min(height, 1e6);
 
-    Trace stationary{"stationary", "π, own scale", Role::Stationary, Mark::Area, xs, run.process->stationary().density(xs)};
+    Trace stationary{"stationary",
+                     "π, own scale",
+                     Role::Stationary,
+                     Mark::Area,
+                     xs,
+                     run.process->stationary().density(xs)};
     stationary.drawnScale = 0.6 * top / std::max(std::ranges::max(stationary.y), 1 / scene.range().width());
     Trace particles{"particles", "particles", Role::Neutral, Mark::Particles};
     Trace walker{"walker", "path", Role::Real, Mark::Particles};
@@ -77,7 +87,10 @@ std::optional<Figure> potential(Scene& scene) {
         walker.x = {walkerPosition(scene)};
         for (Trace* trace : {&particles, &walker}) trace->y = landscape.heights(trace->x);
     }
-    return Figure{{"potential", "Potential and stationary law", {"x", scene.range()}, {"f − min f", {-0.04 * top, top}},
+    return Figure{{"potential",
+                   "Potential and stationary law",
+                   {"x", scene.range()},
+                   {"f − min f", {-0.04 * top, top}},
                    {stationary, {"f", "f", Role::Truth, Mark::Line, xs, heights}, particles, walker}}};
 }
 
@@ -90,7 +103,8 @@ std::optional<Figure> path(Scene& scene) {
     Trace line{"path", measured ? "series" : "path", Role::Neutral, Mark::Hairline};
     Trace dots{"observations", measured ? "one lag apart" : "seen every η", Role::Real, Mark::Dots};
     const std::size_t stride = 1 + film.framesPerLag / 50;
-    for (auto frame = static_cast<std::size_t>(frames.low); static_cast<double>(frame) <= frames.high; ++frame) {
+    for (auto frame = static_cast<std::size_t>(frames.low); static_cast<double>(frame) <= frames.high;
+         ++frame) {
         const double time = (static_cast<double>(frame) - frames.high) * duration;
         const bool observed = frame % film.framesPerLag == 0;
         if (observed || frame % stride == 0) line.add(time, film.path(frame, 0));
@@ -98,8 +112,10 @@ std::optional<Figure> path(Scene& scene) {
     }
     if (line.x.back() < 0) line.add(0, walkerPosition(scene));
     const double span = std::max(frames.width(), 1.0) * duration;
-    return Figure{{"path", measured ? "The measured series" : "The path and its observations",
-                   {timeLabel(scene) + " from now", {-span, 0.03 * span}}, {scene.stateLabel("x"), scene.range()},
+    return Figure{{"path",
+                   measured ? "The measured series" : "The path and its observations",
+                   {timeLabel(scene) + " from now", {-span, 0.03 * span}},
+                   {scene.stateLabel("x"), scene.range()},
                    {line, dots}}};
 }
 

@@ -44,7 +44,8 @@ std::size_t Scene::checkpointIndex() const {
 
 double Scene::x0() const {
     if (viewpoint_.x0 && range_.contains(*viewpoint_.x0)) return *viewpoint_.x0;
-    const double unit = std::pow(10.0, std::floor(std::log10((quantile(0.84) - quantile(0.5)) + range_.width() / 50)) - 1);
+    const double unit =
+        std::pow(10.0, std::floor(std::log10((quantile(0.84) - quantile(0.5)) + range_.width() / 50)) - 1);
     return std::round(quantile(0.84) / unit) * unit;
 }
 
@@ -72,7 +73,8 @@ const Scene::Grid& Scene::trueDensity() {
         return byRows([&](std::size_t i) {
             std::vector<double> values = range_.grid(gridSize);
             // A steep wall within the margin of the plot is somewhere that the process never is.
-            if (!(run_->process->landscape().height(values[i]) < negligibleDepth)) return std::vector<double>(gridSize);
+            if (!(run_->process->landscape().height(values[i]) < negligibleDepth))
+                return std::vector<double>(gridSize);
             const KernelRow row = run_->truth->row(values[i], tolerance::plot, job_);
             for (double& value : values) value = row(value);
             return values;
@@ -88,14 +90,17 @@ const Scene::Grid& Scene::logContrast() {
 
 const Scene::Grid& Scene::logits() {
     const auto& kernel = checkpoint()->kernel;
-    return logits_.get({kernel}, [&] { return byRows([&](std::size_t i) { return kernel->logits(gridRow(i)); }); });
+    return logits_.get({kernel},
+                       [&] { return byRows([&](std::size_t i) { return kernel->logits(gridRow(i)); }); });
 }
 
 const std::vector<double>& Scene::logRowMasses() {
     const auto& kernel = checkpoint()->kernel;
     return logRowMasses_.get({kernel}, [&] {
         std::vector<double> values = range_.grid(gridSize);
-        parallelFor(gridSize, [&](std::size_t i) { values[i] = kernel->logRowMass(values[i], LearnedKernel::Precision::Plot); });
+        parallelFor(gridSize, [&](std::size_t i) {
+            values[i] = kernel->logRowMass(values[i], LearnedKernel::Precision::Plot);
+        });
         return values;
     });
 }
@@ -161,7 +166,8 @@ const Film& Scene::film() {
         const std::size_t spacing = series.size() / (particleCount + 1);
         parallelFor(particleCount, [&](std::size_t p) {
             const std::size_t first = (p + 1) * spacing;
-            film.particles[p] = replay(*run_->integrator, series, {first, first + std::min(spacing, particleLags)}, job_);
+            film.particles[p] =
+                replay(*run_->integrator, series, {first, first + std::min(spacing, particleLags)}, job_);
         });
         return film;
     });

@@ -20,7 +20,8 @@ Panel classifierPanel(Scene& scene, std::string title) {
 /// log(p/q), with p the true kernel where there is one. It is floored where p rounds to 0.
 Scene::Grid logRatio(Scene& scene, const Scene::Grid& density) {
     Scene::Grid ratio = scene.logContrast();
-    for (std::size_t cell = 0; cell < ratio.size(); ++cell) ratio[cell] = std::log(std::max(density[cell], 1e-300)) - ratio[cell];
+    for (std::size_t cell = 0; cell < ratio.size(); ++cell)
+        ratio[cell] = std::log(std::max(density[cell], 1e-300)) - ratio[cell];
     return ratio;
 }
 
@@ -35,8 +36,10 @@ std::optional<Figure> pairing(Scene& scene) {
     const double rowDuration = run.settings.isMeasured() ? 1 : run.settings.eta;
     const auto timeOf = [&](std::size_t row) { return static_cast<double>(row) * rowDuration; };
 
-    Panel panel{"pairing", "A fair coin keeps each pair, or replaces its second point by a draw from q",
-                {timeLabel(scene)}, {scene.stateLabel("x"), scene.range()}};
+    Panel panel{"pairing",
+                "A fair coin keeps each pair, or replaces its second point by a draw from q",
+                {timeLabel(scene)},
+                {scene.stateLabel("x"), scene.range()}};
     Trace kept{"real", "real pair", Role::Real, Mark::Segments};
     Trace replaced{"contrast", "contrast pair", Role::Contrast, Mark::Segments};
     Trace observed{"observed", "observation", Role::Real, Mark::Dots};
@@ -57,15 +60,18 @@ std::optional<Figure> pairing(Scene& scene) {
         observed.add(time.low, cut.pairs.from(i, 0));
         (real ? observed : drawn).add(time.high, cut.pairs.to(i, 0));
         if (!real) discarded.add(time.high, series.values(starts[i] + lag, 0));
-        panel.bands.push_back({time.padded(0.2), real ? "label 1" : "label 0", real ? Role::Real : Role::Contrast});
-        panel.y.range = {std::min(panel.y.range.low, cut.pairs.to(i, 0)), std::max(panel.y.range.high, cut.pairs.to(i, 0))};
+        panel.bands.push_back(
+            {time.padded(0.2), real ? "label 1" : "label 0", real ? Role::Real : Role::Contrast});
+        panel.y.range = {std::min(panel.y.range.low, cut.pairs.to(i, 0)),
+                         std::max(panel.y.range.high, cut.pairs.to(i, 0))};
     }
     panel.x.range = Interval{timeOf(first), timeOf(free - 1)}.padded(0.025);
     panel.y.range = {panel.y.range.at(-0.03), panel.y.range.at(1.12)};
 
     Trace line{"path", run.settings.isMeasured() ? "series" : "path", Role::Neutral, Mark::Hairline};
     if (run.settings.isMeasured()) {
-        for (const std::size_t i : spreadIndices(free - first, 2000)) line.add(timeOf(first + i), series.values(first + i, 0));
+        for (const std::size_t i : spreadIndices(free - first, 2000))
+            line.add(timeOf(first + i), series.values(first + i, 0));
     } else {
         const Film& film = scene.film();
         for (std::size_t frame = 0; frame <= (free - 1) * film.framesPerLag; ++frame) {
@@ -79,7 +85,8 @@ std::optional<Figure> pairing(Scene& scene) {
 std::optional<Figure> pairs(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     Panel panel = classifierPanel(scene, "Pairs, over the classifier h");
-    panel.traces = {{"real", "real", Role::Real, Mark::Cloud}, {"contrast", "contrast", Role::Contrast, Mark::Cloud}};
+    panel.traces = {{"real", "real", Role::Real, Mark::Cloud},
+                    {"contrast", "contrast", Role::Contrast, Mark::Cloud}};
     const LabelledPairs& training = scene.run().task->training;
     for (const std::size_t i : spreadIndices(training.size(), pairsInCloud)) {
         panel.traces[training.labels[i] == 1 ? 0 : 1].add(training.pairs.from(i, 0), training.pairs.to(i, 0));
@@ -95,7 +102,8 @@ std::optional<Figure> classifier(Scene& scene) {
         Map optimum{"optimum", "h*", ColourScale::Probability, {0, 1}};
         optimum.values = logRatio(scene, scene.trueDensity());
         for (double& value : optimum.values) value = sigmoid(value);
-        figure.push_back(mapPanel(scene, "The optimum h* = p*/(p* + q)", greyedWithoutData(scene, std::move(optimum))));
+        figure.push_back(
+            mapPanel(scene, "The optimum h* = p*/(p* + q)", greyedWithoutData(scene, std::move(optimum))));
     }
     return figure;
 }
@@ -107,7 +115,7 @@ std::optional<Figure> coverage(Scene& scene) {
     Map map{"coverage", run.truth ? "log₁₀ p*/q" : "log₁₀ p/q", ColourScale::Difference, {-2, 2}};
     map.values = logRatio(scene, density);
     for (double& value : map.values) value /= std::log(10.0);
-    map.greyLabel = "the kernel has no mass";
+    map.greyLabel = "no kernel mass";
     for (std::size_t i = 0; i < Scene::gridSize; ++i) {
         const auto row = std::span(density).subspan(i * Scene::gridSize, Scene::gridSize);
         const double negligible = 1e-3 * std::ranges::max(row);

@@ -13,7 +13,9 @@ bool isReady(const Scene& scene) {
 }
 
 Axis stepAxis(const Scene& scene) {
-    return {"training step", {1, std::max(10.0, 1.2 * static_cast<double>(scene.run().training.totalSteps))}, true};
+    return {"training step",
+            {1, std::max(10.0, 1.2 * static_cast<double>(scene.run().training.totalSteps))},
+            true};
 }
 
 /// The measure up to the checkpoint in view. Step 0 has no place on a logarithmic axis.
@@ -45,7 +47,10 @@ Panel likelihoodPanel(const Scene& scene) {
     const double untrained = likelihood(scene.run().training.scores.front());
     const Interval seen = extent(scene, likelihood);
     const double margin = std::max(0.05, 0.15 * seen.width());
-    return {"likelihood", "Held-out log-likelihood", stepAxis(scene), {"mean log p", {seen.low - margin, seen.high + margin}},
+    return {"likelihood",
+            "Held-out log-likelihood",
+            stepAxis(scene),
+            {"mean log p", {seen.low - margin, seen.high + margin}},
             {level(scene, {"contrast", "q alone", Role::Contrast}, untrained),
              history(scene, {"learned", "learned", Role::Learned}, likelihood)}};
 }
@@ -79,8 +84,12 @@ std::optional<Figure> accuracy(Scene& scene) {
     const double euler = std::max(references->eulerKl, smallest);
     const Interval seen = extent(scene, kl);
     const Interval range{std::min({4e-4, seen.low, euler}) / 2, 2 * std::max(seen.high, euler)};
-    return Figure{{"kl", "Distance from the true kernel", stepAxis(scene), {"KL(p* ‖ p)", range, true},
-                   {level(scene, {"euler", "Euler", Role::Euler}, euler), history(scene, {"learned", "learned", Role::Learned}, kl)}}};
+    return Figure{{"kl",
+                   "Distance from the true kernel",
+                   stepAxis(scene),
+                   {"KL(p* ‖ p)", range, true},
+                   {level(scene, {"euler", "Euler", Role::Euler}, euler),
+                    history(scene, {"learned", "learned", Role::Learned}, kl)}}};
 }
 
 }  // namespace driftlab::figures

@@ -67,7 +67,8 @@ LogForm logForm(const Expression& e, const LogForm& left, const LogForm& right) 
     switch (e->op) {
         case Op::Number: return e->number > 0 ? LogForm{number(std::log(e->number))} : LogForm{};
         case Op::Exp: return {e->left, true};
-        case Op::Cosh: return {simplified(Op::LogAddExp, e->left, -1 * e->left) - number(std::numbers::ln2), true};
+        case Op::Cosh:
+            return {simplified(Op::LogAddExp, e->left, -1 * e->left) - number(std::numbers::ln2), true};
         case Op::Abs:
         case Op::Sqrt: return plain();
         case Op::Power:
@@ -119,9 +120,10 @@ Expression chainRule(const Expression& e, const Expression& du, const Expression
 
 template <class ReplaceLeaf>
 Expression rebuild(const Expression& expression, ReplaceLeaf replaceLeaf) {
-    return fold<Expression>(expression, [&](const Expression& e, const Expression& left, const Expression& right) {
-        return isLeaf(e->op) ? replaceLeaf(e) : simplified(e->op, left, right);
-    });
+    return fold<Expression>(expression,
+                            [&](const Expression& e, const Expression& left, const Expression& right) {
+                                return isLeaf(e->op) ? replaceLeaf(e) : simplified(e->op, left, right);
+                            });
 }
 
 }  // namespace

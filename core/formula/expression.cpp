@@ -33,7 +33,8 @@ std::vector<Expression> nodesOf(const Expression& expression) {
 std::vector<std::string> constantsIn(const Expression& expression) {
     std::vector<std::string> names;
     for (const Expression& node : nodesOf(expression)) {
-        if (node->op == Op::Constant && std::ranges::count(names, node->name) == 0) names.push_back(node->name);
+        if (node->op == Op::Constant && std::ranges::count(names, node->name) == 0)
+            names.push_back(node->name);
     }
     return names;
 }

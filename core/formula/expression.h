@@ -46,7 +46,8 @@ Result fold(const Expression& root, Visit visit) {
         } else if (!results.contains(next->right.get())) {
             pending.push_back(&next->right);
         } else {
-            results.emplace(next.get(), visit(next, results.at(next->left.get()), results.at(next->right.get())));
+            results.emplace(next.get(),
+                            visit(next, results.at(next->left.get()), results.at(next->right.get())));
         }
     }
     return results.at(root.get());

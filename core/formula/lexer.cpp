@@ -78,7 +78,8 @@ private:
         ++next_;
         if (c == U' ') return;
         if (c == U'√') return add(Token::Kind::Name, "sqrt");
-        if (isOneOf(c, fractions)) return add(Token::Kind::Number, taken(), fractionValues.at(fractions.find(c)));
+        if (isOneOf(c, fractions))
+            return add(Token::Kind::Number, taken(), fractionValues.at(fractions.find(c)));
         if (c == U'*' && peek() == U'*') {
             ++next_;
             return add(Token::Kind::Symbol, "^");
@@ -130,7 +131,9 @@ private:
         add(Token::Kind::Number, taken(), exponent);
     }
 
-    [[noreturn]] void fail(const std::string& problem) const { throwSyntaxError(field_, start_ + 1, problem); }
+    [[noreturn]] void fail(const std::string& problem) const {
+        throwSyntaxError(field_, start_ + 1, problem);
+    }
 
     std::u32string text_;
     const std::string& field_;

@@ -22,6 +22,7 @@ struct Token {
 /// their plain equivalents. Throws an InputError for `field`, with the position.
 std::vector<Token> tokenize(std::string_view text, const std::string& field);
 
-[[noreturn]] void throwSyntaxError(const std::string& field, std::size_t position, const std::string& problem);
+[[noreturn]] void throwSyntaxError(const std::string& field, std::size_t position,
+                                   const std::string& problem);
 
 }  // namespace driftlab

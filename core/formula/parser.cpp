@@ -51,7 +51,8 @@ private:
         if (peek().kind != Token::Kind::Name) return;
         if (peek(1).is("=")) {
             next_ = 2;
-        } else if (peek(1).is("(") && peek(2).kind == Token::Kind::Name && peek(3).is(")") && peek(4).is("=")) {
+        } else if (peek(1).is("(") && peek(2).kind == Token::Kind::Name && peek(3).is(")") &&
+                   peek(4).is("=")) {
             next_ = 5;
         }
     }
@@ -83,7 +84,8 @@ private:
         if (peek().kind == Token::Kind::Number) {
             fail(peek(), "An operator is missing before " + inQuotes(peek().text));
         }
-        return peek().kind == Token::Kind::Name || isAmong(peek(), openers) || (peek().is("|") && !insideBars_);
+        return peek().kind == Token::Kind::Name || isAmong(peek(), openers) ||
+               (peek().is("|") && !insideBars_);
     }
 
     /// Every recursion of the grammar passes through here, so this is where depth is counted.
@@ -135,9 +137,10 @@ private:
         if (lower == "pi") return constant("pi");
         // h(x − 1) is a product, but a word before a bracket is more likely a misspelt function.
         if (peek().is("(") && decodeUtf8(token.text).size() > 2) {
-            fail(token, fmt::format("Unknown function {}: use exp, log, sqrt, abs, sin, cos, tan, atan, sinh, "
-                                    "cosh or tanh, or put * after a constant",
-                                    inQuotes(token.text)));
+            fail(token,
+                 fmt::format("Unknown function {}: use exp, log, sqrt, abs, sin, cos, tan, atan, sinh, "
+                             "cosh or tanh, or put * after a constant",
+                             inQuotes(token.text)));
         }
         return constant(token.text);
     }
@@ -152,7 +155,8 @@ private:
         Expression argument;
         if (isAmong(peek(), openers)) {
             argument = atom();
-        } else if (peek().kind == Token::Kind::End || (peek().kind == Token::Kind::Symbol && !peek().is("|"))) {
+        } else if (peek().kind == Token::Kind::End ||
+                   (peek().kind == Token::Kind::Symbol && !peek().is("|"))) {
             fail(function, fmt::format("{0} needs an argument, as in {0}(x)", function.text));
         } else {
             argument = signedTerm();

@@ -29,7 +29,8 @@ void encode(const Points& points, const Geometry& geometry, std::span<float> fea
         }
         held = geometry.states.whiten(std::move(held));
         for (std::size_t k = 0; k < d; ++k) {
-            for (std::size_t i = 0; i < held.size(); ++i) features[(first + i) * 2 * d + k] = softened(held(i, k));
+            for (std::size_t i = 0; i < held.size(); ++i)
+                features[(first + i) * 2 * d + k] = softened(held(i, k));
         }
     }
 }

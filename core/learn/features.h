@@ -8,8 +8,8 @@
 
 namespace driftlab {
 
-/// The network's inputs, 2d for each pair: x and x′, standardised. The logit is a ratio of two densities in the
-/// same units, so no Jacobian is left over once q is evaluated in the data's own.
+/// The network's inputs, 2d for each pair: x and x′, standardised. The logit is a ratio of two densities in
+/// the same units, so no Jacobian is left over once q is evaluated in the data's own.
 ///
 /// Points are first held within `featureBox`. The logit is therefore bounded, and beyond the box the learned
 /// kernel has q's tails and a finite integral.

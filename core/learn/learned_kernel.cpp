@@ -21,7 +21,8 @@ Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPan
     // At a short lag the kernel is much narrower than the data.
     const double centre = geometry.predict(box.clamp(from));
     edges.push_back(centre);
-    for (double distance = geometry.residual(); distance < box.width() / 4; distance += std::max(geometry.residual(), distance / 3)) {
+    for (double distance = geometry.residual(); distance < box.width() / 4;
+         distance += std::max(geometry.residual(), distance / 3)) {
         edges.insert(edges.end(), {centre - distance, centre + distance});
     }
     edges = sortedDistinct(std::move(edges));
@@ -29,7 +30,8 @@ Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPan
     // An edge that only shaves a sliver off a panel adds work and no accuracy.
     std::vector<double> kept{edges.front()};
     for (std::size_t i = 1; i + 1 < edges.size(); ++i) {
-        if (edges[i] - kept.back() > 0.15 * std::min(edges[i + 1] - edges[i], geometry.residual())) kept.push_back(edges[i]);
+        if (edges[i] - kept.back() > 0.15 * std::min(edges[i + 1] - edges[i], geometry.residual()))
+            kept.push_back(edges[i]);
     }
     kept.push_back(edges.back());
     return compositeRule(gaussRule(pointsPerPanel), kept);
@@ -57,7 +59,8 @@ double LearnedKernel::logRowMass(double from, Precision precision) const {
     return rule.logIntegral(logRaw(pairsFrom(from, rule.nodes)));
 }
 
-std::vector<double> LearnedKernel::density(const PointPairs& pairs, Precision precision, const Job& job) const {
+std::vector<double> LearnedKernel::density(const PointPairs& pairs, Precision precision,
+                                           const Job& job) const {
     const std::vector<PairsOfRow> rows = groupByStart(pairs);
     std::vector<double> values(pairs.size());
     parallelFor(rows.size(), [&](std::size_t r) {
@@ -78,7 +81,8 @@ ContrastPointer LearnedKernel::asContrast(const Job& job) const {
         std::vector<double> values = density(pairsFrom(from, nodes), Precision::Plot, job);
         rows.emplace_back(std::move(nodes), std::move(values));
     }
-    return mixedContrast(tabulatedContrast(std::move(starts), std::move(rows), geometry.slope()), task_->contrast, 0.1);
+    return mixedContrast(tabulatedContrast(std::move(starts), std::move(rows), geometry.slope()),
+                         task_->contrast, 0.1);
 }
 
 }  // namespace driftlab

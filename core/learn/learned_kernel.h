@@ -39,7 +39,8 @@ public:
     [[nodiscard]] double logRowMass(double from, Precision precision) const;
 
     /// p/(row mass), in the data's own units.
-    [[nodiscard]] std::vector<double> density(const PointPairs& pairs, Precision precision, const Job& job = {}) const;
+    [[nodiscard]] std::vector<double> density(const PointPairs& pairs, Precision precision,
+                                              const Job& job = {}) const;
 
     /// The kernel as the q of a further round, with a tenth of this round's q kept to cover what it misses.
     [[nodiscard]] ContrastPointer asContrast(const Job& job = {}) const;

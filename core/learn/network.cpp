@@ -23,12 +23,14 @@ double sigmoid(double logit) {
 Network::Network(std::size_t inputs, std::span<const std::size_t> hidden, Random random) {
     std::size_t realInputs = inputs;
     for (const std::size_t units : hidden) {
-        const Layer layer{layers_.empty() ? inputs : layers_.back().width, simd::paddedLength(units), parameters_.size()};
+        const Layer layer{layers_.empty() ? inputs : layers_.back().width, simd::paddedLength(units),
+                          parameters_.size()};
         parameters_.resize(layer.end());
         const double bound = std::sqrt(2 / static_cast<double>(realInputs));
         const auto draw = [&] { return static_cast<float>(bound * (2 * random.uniform() - 1)); };
         for (std::size_t unit = 0; unit < units; ++unit) {
-            for (std::size_t i = 0; i < realInputs; ++i) parameters_[layer.weights + i * layer.width + unit] = draw();
+            for (std::size_t i = 0; i < realInputs; ++i)
+                parameters_[layer.weights + i * layer.width + unit] = draw();
             parameters_[layer.biases() + unit] = draw();
         }
         layers_.push_back(layer);
@@ -94,13 +96,16 @@ void Network::Pass::forward(const float* features, std::span<float> logits, bool
     for (float& logit : logits) logit += parameters[network_.outputBias()];
 }
 
-/// Once a layer's values have given their share of the gradient, their buffer takes the loss's slopes in them.
-void Network::Pass::backward(const float* features, std::span<const float> logitSlopes, std::span<float> gradient) {
+/// Once a layer's values have given their share of the gradient, their buffer takes the loss's slopes in
+/// them.
+void Network::Pass::backward(const float* features, std::span<const float> logitSlopes,
+                             std::span<float> gradient) {
     const float* parameters = network_.parameters_.data();
     const std::size_t rows = logitSlopes.size();
     const std::size_t lastWidth = network_.layers_.back().width;
     const simd::Strided column = byRows(logitSlopes.data(), rows, 1);
-    simd::multiply(column.transposed(), values_.back().data(), lastWidth, nullptr, &gradient[network_.outputWeights()]);
+    simd::multiply(column.transposed(), values_.back().data(), lastWidth, nullptr,
+                   &gradient[network_.outputWeights()]);
     gradient[network_.outputBias()] = std::accumulate(logitSlopes.begin(), logitSlopes.end(), 0.0F);
     simd::multiply(column, parameters + network_.outputWeights(), lastWidth, nullptr, values_.back().data());
 

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "core/base/random.h"
+#include "core/simd/floats.h"
 
 namespace driftlab {
 
 /// A dense network with SiLU units and one output, the logit of h.
 ///
-/// Each hidden layer is padded to the width that the vector kernels need. A padding unit has zero weights in and
-/// out, so its gradient is zero and it stays out of the model.
+/// Each hidden layer is padded to the width that the vector kernels need. A padding unit has zero weights in
+/// and out, so its gradient is zero and it stays out of the model.
 class Network {
 public:
     /// The output layer starts at zero, so that an untrained classifier says ½ and its kernel is q.
@@ -24,8 +25,8 @@ public:
     [[nodiscard]] std::span<float> parameters() { return parameters_; }
     [[nodiscard]] std::span<const float> parameters() const { return parameters_; }
 
-    /// The first layer's weights and biases. The smaller they are, the smoother the network is in its inputs.
-    [[nodiscard]] std::span<float> firstLayer() { return parameters().first(layers_.front().end()); }
+    /// How many of the parameters, from the start, belong to the first layer.
+    [[nodiscard]] std::size_t firstLayerSize() const { return layers_.front().end(); }
 
     /// The buffers for passes through a network. One thread uses one.
     class Pass {
@@ -46,10 +47,10 @@ public:
         void backward(const float* features, std::span<const float> logitSlopes, std::span<float> gradient);
 
         const Network& network_;
-        std::vector<std::vector<float>> values_;
-        std::vector<std::vector<float>> slopes_;
-        std::vector<float> transposed_;
-        std::vector<float> partialGradient_;
+        std::vector<simd::AlignedFloats> values_;
+        std::vector<simd::AlignedFloats> slopes_;
+        simd::AlignedFloats transposed_;
+        simd::AlignedFloats partialGradient_;
     };
 
 private:
@@ -67,7 +68,7 @@ private:
     [[nodiscard]] std::size_t outputBias() const { return outputWeights() + layers_.back().width; }
 
     std::vector<Layer> layers_;
-    std::vector<float> parameters_;
+    simd::AlignedFloats parameters_;
 };
 
 double sigmoid(double logit);

@@ -34,7 +34,12 @@ double scarcity(std::size_t pairs) {
 
 /// A short series needs more passes to get enough steps, and a long one fewer.
 std::size_t epochsFor(const TrainingOptions& options, std::size_t pairs) {
-    return options.epochs.value_or(std::lround(40 * std::cbrt(scarcity(pairs))));
+    return options.epochs.value_or(std::lround(std::min(140.0, 40 * std::cbrt(scarcity(pairs)))));
+}
+
+void shrink(std::span<float> weights, double share) {
+    const auto factor = static_cast<float>(std::max(0.0, 1 - share));
+    for (float& weight : weights) weight *= factor;
 }
 
 }  // namespace
@@ -48,11 +53,13 @@ void requireAffordable(const TrainingOptions& options, std::size_t pairs) {
     }
     // Each weight takes six operations for each pair, and about forty for each step.
     const double perPair = weights * (6 + 40 / static_cast<double>(std::min(options.batch, pairs)));
-    const double operations = perPair * static_cast<double>(pairs) * static_cast<double>(epochsFor(options, pairs));
+    const double operations =
+        perPair * static_cast<double>(pairs) * static_cast<double>(epochsFor(options, pairs));
     if (operations > limits::trainingOperations) {
-        throw InputError("epochs", fmt::format("Training would take {} operations, and the limit is {}. Use fewer "
-                                               "epochs, fewer samples or a smaller network.",
-                                               roundedText(operations, 2), roundedText(limits::trainingOperations)));
+        throw InputError("epochs",
+                         fmt::format("Training would take {} operations, and the limit is {}. Use fewer "
+                                     "epochs, fewer samples or a smaller network.",
+                                     roundedText(operations, 2), roundedText(limits::trainingOperations)));
     }
 }
 
@@ -60,7 +67,8 @@ Trainer::Trainer(const Task& task, TrainingOptions options)
     : task_(task),
       options_(std::move(options)),
       epochs_(epochsFor(options_, task.training.size())),
-      weightDecay_(std::min(0.08, 0.03 * std::sqrt(scarcity(task.training.size())))),
+      firstLayerDecay_(std::min(0.08, 0.03 * std::sqrt(scarcity(task.training.size())))),
+      laterDecay_(std::pow(scarcity(task.training.size()) / 70, 1.5)),
       stepsPerEpoch_((task.training.size() + options_.batch - 1) / options_.batch),
       features_(featuresOf(task.training.pairs, task.dataset->geometry)),
       order_(task.training.size()),
@@ -122,7 +130,8 @@ void Trainer::update() {
     };
     const std::span<float> current = network_.parameters();
     simd::adam(adamStep, gradient_.data(), meanGradient_.data(), meanSquare_.data(), current);
-    for (float& weight : network_.firstLayer()) weight *= static_cast<float>(std::max(0.0, 1 - rate * weightDecay_));
+    shrink(current.first(network_.firstLayerSize()), rate * firstLayerDecay_);
+    shrink(current.subspan(network_.firstLayerSize()), rate * laterDecay_);
 
     const auto share = static_cast<float>(averagingPower / (averagingPower + count - 1));
     const std::span<float> average = average_.parameters();

@@ -22,9 +22,9 @@ struct TrainingOptions {
 /// Throws an InputError if training on so many pairs would exceed the limit on work.
 void requireAffordable(const TrainingOptions& options, std::size_t pairs);
 
-/// Minimises the squared loss with Adam, at a rate that decays as a cosine. A little weight decay on the
-/// first layer keeps the classifier smooth where pairs are few. The classifier is a running average of the
-/// iterates, which takes the noise of single steps out of what is watched.
+/// Minimises the squared loss with Adam, at a rate that decays as a cosine. Weight decay grows as
+/// the pairs get fewer. The classifier is a running average of the iterates, which takes the noise of single
+/// steps out of what is watched.
 class Trainer {
 public:
     /// `task` must outlive the trainer.
@@ -39,7 +39,9 @@ public:
     [[nodiscard]] std::size_t step() const { return step_; }
     [[nodiscard]] std::size_t totalSteps() const { return epochs_ * stepsPerEpoch_; }
     [[nodiscard]] std::size_t epochs() const { return epochs_; }
-    [[nodiscard]] double epoch() const { return static_cast<double>(step_) / static_cast<double>(stepsPerEpoch_); }
+    [[nodiscard]] double epoch() const {
+        return static_cast<double>(step_) / static_cast<double>(stepsPerEpoch_);
+    }
     /// Whether the loss has stopped being a number, or stayed well above a coin's ¼.
     [[nodiscard]] bool hasDiverged() const { return diverged_; }
     [[nodiscard]] double pairsPerSecond() const { return seconds_ > 0 ? pairsSeen_ / seconds_ : 0; }
@@ -52,7 +54,8 @@ private:
     const Task& task_;
     TrainingOptions options_;
     std::size_t epochs_;
-    double weightDecay_;
+    double firstLayerDecay_;  ///< Keeps the classifier smooth where pairs are few.
+    double laterDecay_;  ///< Only matters for a series so short that the network could learn it by heart.
     std::size_t stepsPerEpoch_;
     std::vector<float> features_;
     std::vector<std::uint32_t> order_;
@@ -62,9 +65,9 @@ private:
     Network::Pass pass_;
     std::vector<float> batchFeatures_;
     std::vector<std::uint8_t> batchLabels_;
-    std::vector<float> gradient_;
-    std::vector<float> meanGradient_;
-    std::vector<float> meanSquare_;
+    simd::AlignedFloats gradient_;
+    simd::AlignedFloats meanGradient_;
+    simd::AlignedFloats meanSquare_;
 
     std::size_t step_ = 0;
     double recentLoss_ = 0.25;

@@ -31,7 +31,8 @@ std::optional<Gaussian> Gaussian::fit(const Points& points) {
         for (std::size_t column = 0; column <= row; ++column) {
             const double whole = covariance(row, column);
             double unexplained = whole;
-            for (std::size_t k = 0; k < column; ++k) unexplained -= fitted.factor(row, k) * fitted.factor(column, k);
+            for (std::size_t k = 0; k < column; ++k)
+                unexplained -= fitted.factor(row, k) * fitted.factor(column, k);
             if (row == column && !(unexplained > 1e-11 * whole)) return std::nullopt;
             fitted.factor_[row * d + column] =
                 row == column ? std::sqrt(unexplained) : unexplained / fitted.factor(column, column);

@@ -106,7 +106,8 @@ Mesh::Mesh(std::vector<double> edges) : edges_(std::move(edges)) {
     }
 }
 
-std::optional<Mesh> Mesh::refined(std::span<const double> edges, const std::function<bool(Interval)>& isFineEnough) {
+std::optional<Mesh> Mesh::refined(std::span<const double> edges,
+                                  const std::function<bool(Interval)>& isFineEnough) {
     std::vector<double> accepted{edges.front()};
     std::vector<double> pending(edges.rbegin(), edges.rend() - 1);
     while (!pending.empty()) {

@@ -37,7 +37,8 @@ double legendre(std::size_t degree, double t) {
 Quadrature gaussRule(std::size_t points) {
     Quadrature rule;
     for (std::size_t i = 0; i < points; ++i) {
-        double t = -std::cos(std::numbers::pi * (static_cast<double>(i) + 0.75) / (static_cast<double>(points) + 0.5));
+        double t = -std::cos(std::numbers::pi * (static_cast<double>(i) + 0.75) /
+                             (static_cast<double>(points) + 0.5));
         for (int step = 0; step < newtonSteps; ++step) t -= legendre(points, t) / legendreSlope(points, t);
         rule.nodes.push_back(t);
         rule.weights.push_back(2 / ((1 - t * t) * std::pow(legendreSlope(points, t), 2)));
@@ -81,7 +82,8 @@ std::vector<double> sortedDistinct(std::vector<double> values, double gap) {
 }
 
 std::size_t intervalHolding(std::span<const double> edges, double x) {
-    return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) - edges.begin()) - 1;
+    return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) - edges.begin()) -
+           1;
 }
 
 double interpolate(std::span<const double> xs, std::span<const double> ys, double x) {

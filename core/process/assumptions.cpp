@@ -67,14 +67,17 @@ double jumpAt(const Program& function, double x, double scale) {
 
 std::vector<Assumptions::Verdict> Assumptions::verdicts() const {
     const bool smooth = differentiable && std::isfinite(smoothness) && std::isfinite(gradientSmoothness);
-    std::string smoothEvidence = "L₀ = " + roundedText(smoothness) + ", L₁ = " + roundedText(gradientSmoothness);
+    std::string smoothEvidence =
+        "L₀ = " + roundedText(smoothness) + ", L₁ = " + roundedText(gradientSmoothness);
     if (!smooth) smoothEvidence = std::isfinite(smoothness) ? "f‴ is unbounded" : "f″ is unbounded";
     if (!differentiable) smoothEvidence = "f has a kink";
     const bool linear = std::isfinite(growth);
     return {
-        {"strongly_convex", rho > 0 ? "Strongly convex" : "Not strongly convex", rho > 0, "ρ = " + roundedText(rho)},
+        {"strongly_convex", rho > 0 ? "Strongly convex" : "Not strongly convex", rho > 0,
+         "ρ = " + roundedText(rho)},
         {"smooth", smooth ? "Smooth" : "Not smooth enough", smooth, smoothEvidence},
-        {"linear_growth", linear ? "Linear growth" : "No linear growth", linear, linear ? "K = " + roundedText(growth) : "f′ outgrows |x|"},
+        {"linear_growth", linear ? "Linear growth" : "No linear growth", linear,
+         linear ? "K = " + roundedText(growth) : "f′ outgrows |x|"},
     };
 }
 

@@ -99,22 +99,34 @@ void Landscape::requireFiniteMass() const {
     if (first == 0 || last + 1 == xs.size()) {
         const double end = first == 0 ? xs.front() : xs.back();
         const std::string side = first == 0 ? "x → −∞" : "x → +∞";
-        if (height(end) - height(end / 10) > 1.01 * std::log(10.0) && std::isfinite(height(end))) {
-            fail(fmt::format("The tail of e^(−f) is too heavy to compute with as {}. Make f grow faster.", side),
-                 fmt::format("The tail of q is too heavy to sample as {}. Make it fall faster.", side));
+        // The integral is finite after all if the energy, much further out, is outgrowing log|x|.
+        constexpr double further = 1e100;
+        if (height(end * further) - height(end) > 1.01 * std::log(further)) {
+            fail(fmt::format("e^(−f) still has mass beyond 1e30 as {}, which is too far to compute with. "
+                             "Make f grow faster.",
+                             side),
+                 fmt::format(
+                     "q still has mass beyond 1e30 as {}, which is too far to sample. Make it fall faster.",
+                     side));
         }
         fail(fmt::format("e^(−f) has no finite integral, so there is no stationary law: f does not rise fast "
-                         "enough as {}.", side),
-             fmt::format("q cannot be normalised: its integral is infinite, since it does not fall fast enough "
-                         "as {}.", side));
+                         "enough as {}.",
+                         side),
+             fmt::format(
+                 "q cannot be normalised: its integral is infinite, since it does not fall fast enough "
+                 "as {}.",
+                 side));
     }
     std::vector<double> poles = survey_.poles;
+    if (lowest() < -1e28) poles.push_back(minimiser());
     for (std::size_t i = first; i <= last; ++i) {
         if (survey_.values[i] == -infinity) poles.push_back(xs[i]);
     }
     for (const double pole : poles) {
-        if (pole < xs[first - 1] || pole > xs[last + 1] || (kind_ == Of::Contrast && height(pole) > 0.1)) continue;
-        if (kind_ == Of::Contrast && height(pole) > -infinity && survey_.massWidth > 1e-9 * std::abs(pole) + 1e-50) {
+        if (pole < xs[first - 1] || pole > xs[last + 1] || (kind_ == Of::Contrast && height(pole) > 0.1))
+            continue;
+        if (kind_ == Of::Contrast && height(pole) > -infinity &&
+            survey_.massWidth > 1e-9 * std::abs(pole) + 1e-50) {
             continue;  // The top of a jump.
         }
         fail(fmt::format("f is not finite at {}, or changes there too sharply to resolve.", at(pole)),
@@ -138,8 +150,10 @@ void Landscape::requireDefined() const {
              fmt::format("q cannot be normalised: it is negative or undefined at {}.", at(*example)));
     }
     if (roundingError(mass, negligibleDepth) > 1e-2) {
-        const std::string advice = fmt::format(" near {}. Write it in terms of the distance from there, or move it "
-                                               "nearer to 0.", at(minimiser()));
+        const std::string advice = fmt::format(
+            " near {}. Write it in terms of the distance from there, or move it "
+            "nearer to 0.",
+            at(minimiser()));
         fail("Rounding swamps the shape of f" + advice, "Rounding swamps the shape of q" + advice);
     }
 }
@@ -194,8 +208,8 @@ bool Landscape::resolvesMass(Interval interval, double widest) const {
         return true;
     }
     for (double& value : density) value = std::exp(low - value);
-    const double tolerance =
-        std::min(1e-3, 2e-8 * std::exp(depth / 3)) + roundingError(interval, std::min(high - low, negligibleDepth));
+    const double tolerance = std::min(1e-3, 2e-8 * std::exp(depth / 3)) +
+                             roundingError(interval, std::min(high - low, negligibleDepth));
     if (!(element::roughness(density) < tolerance)) return false;
     // A narrow feature may lie between the nodes, but the survey has seen it.
     const Mesh single({interval.low, interval.high});

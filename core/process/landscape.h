@@ -11,8 +11,8 @@
 
 namespace driftlab {
 
-/// An energy on the line whose exponential e^(−energy) has a finite integral: where its mass lies, whatever its
-/// scale and offset, and where its wells and kinks are. Heights are measured from its lowest point.
+/// An energy on the line whose exponential e^(−energy) has a finite integral: where its mass lies, whatever
+/// its scale and offset, and where its wells and kinks are. Heights are measured from its lowest point.
 class Landscape {
 public:
     /// A potential f must be finite wherever there is mass. −log q may be infinite, and may jump.

@@ -16,10 +16,16 @@ std::string withoutPunctuation(std::string_view text) {
 std::span<const Preset> presets() {
     static const std::vector<Preset> all{
         {"ou", "Ornstein–Uhlenbeck", "k*x^2/2", {{"k", 1, {0.1, 5}}}},
-        {"convex", "Strongly convex", "k*x^2/2 + a*log(cosh(2*x - 1))", {{"k", 0.5, {0.1, 5}}, {"a", 1, {0, 4}}}},
+        {"convex",
+         "Strongly convex",
+         "k*x^2/2 + a*log(cosh(2*x - 1))",
+         {{"k", 0.5, {0.1, 5}}, {"a", 1, {0, 4}}}},
         {"quartic", "Quartic", "a*x^4/4 + b*x^2/2", {{"a", 1, {0.1, 5}}, {"b", 1, {-4, 4}}}},
         {"double-well", "Double well", "h*(x^2 - 1)^2", {{"h", 2, {0.1, 8}}}},
-        {"tilted-double-well", "Tilted double well", "h*(x^2 - 1)^2 + t*x", {{"h", 2, {0.1, 8}}, {"t", 0.5, {-3, 3}}}},
+        {"tilted-double-well",
+         "Tilted double well",
+         "h*(x^2 - 1)^2 + t*x",
+         {{"h", 2, {0.1, 8}}, {"t", 0.5, {-3, 3}}}},
         {"prinz",
          "Prinz four-well",
          "a*(x^8 + 0.8*exp(-80*x^2) + 0.2*exp(-80*(x - 0.5)^2) + 0.5*exp(-40*(x + 0.5)^2))",
@@ -31,7 +37,8 @@ std::span<const Preset> presets() {
 const Preset* presetNamed(std::string_view name) {
     const std::string wanted = withoutPunctuation(name);
     for (const Preset& preset : presets()) {
-        if (wanted == withoutPunctuation(preset.name) || wanted == withoutPunctuation(preset.label)) return &preset;
+        if (wanted == withoutPunctuation(preset.name) || wanted == withoutPunctuation(preset.label))
+            return &preset;
     }
     return nullptr;
 }

@@ -16,12 +16,14 @@ Expression evaluable(const Potential& potential) {
     if (dimensionOf(potential.formula) == 0) {
         std::vector<std::string> names;
         for (const Preset& preset : presets()) names.push_back(preset.name);
-        throw InputError("f", fmt::format("{} does not depend on x, so e^(−f) has no finite integral. Give a formula "
-                                          "in x, or a preset: {}.",
-                                          inQuotes(potential.text), joined(names)));
+        throw InputError(
+            "f", fmt::format("{} does not depend on x, so e^(−f) has no finite integral. Give a formula "
+                             "in x, or a preset: {}.",
+                             inQuotes(potential.text), joined(names)));
     }
     if (dimensionOf(potential.formula) > 1) {
-        throw InputError("f", "f depends on y, but only one-dimensional potentials are supported. Use x alone.");
+        throw InputError("f",
+                         "f depends on y, but only one-dimensional potentials are supported. Use x alone.");
     }
     return withValues(potential.formula, potential.constants, "f");
 }
@@ -33,7 +35,8 @@ Potential Potential::read(std::string_view f, const Constants& given) {
     const std::string text = preset != nullptr ? preset->formula : std::string(f);
     Potential potential{text, parseFormula(text, "f"), {}};
     if (preset != nullptr) {
-        for (const PresetConstant& constant : preset->constants) potential.constants[constant.name] = constant.value;
+        for (const PresetConstant& constant : preset->constants)
+            potential.constants[constant.name] = constant.value;
     }
     for (const std::string& name : constantsIn(potential.formula)) {
         if (given.contains(name) && name != "pi") potential.constants[name] = given.at(name);

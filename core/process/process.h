@@ -28,7 +28,8 @@ class Process {
 public:
     /// Throws an InputError if a constant has no value, or if f has no stationary law.
     explicit Process(Potential potential);
-    explicit Process(std::string_view f, const Constants& constants = {}) : Process(Potential::read(f, constants)) {}
+    explicit Process(std::string_view f, const Constants& constants = {})
+        : Process(Potential::read(f, constants)) {}
 
     [[nodiscard]] const Potential& potential() const { return potential_; }
     [[nodiscard]] std::size_t dimension() const { return gradient_.size(); }

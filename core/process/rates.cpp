@@ -27,7 +27,8 @@ Chain discretise(const Landscape& landscape, const Mesh& mesh, std::size_t cells
     for (std::size_t e = 0; e < mesh.elementCount(); ++e) {
         const std::vector<double> local = mesh.element(e).grid(2 * cellsPerElement + 1);
         xs.insert(xs.end(), local.begin() + 1, local.end());
-        widths.insert(widths.end(), cellsPerElement, mesh.element(e).width() / static_cast<double>(cellsPerElement));
+        widths.insert(widths.end(), cellsPerElement,
+                      mesh.element(e).width() / static_cast<double>(cellsPerElement));
     }
     const std::vector<double> heights = landscape.heights(xs);
     const std::size_t cells = widths.size();
@@ -70,7 +71,8 @@ RateArray eigenvalues(const Chain& chain) {
         for (std::size_t k = 0; k < rateCount; ++k) middle[k] = std::sqrt(low[k]) * std::sqrt(high[k]);
         const RateArray counts = countBelow(chain, middle);
         // The count includes the eigenvalue 0.
-        for (std::size_t k = 0; k < rateCount; ++k) (counts[k] > static_cast<double>(k + 1) ? high : low)[k] = middle[k];
+        for (std::size_t k = 0; k < rateCount; ++k)
+            (counts[k] > static_cast<double>(k + 1) ? high : low)[k] = middle[k];
     }
     return high;
 }

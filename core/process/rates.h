@@ -13,8 +13,8 @@ struct Rates {
     std::vector<double> values;
     /// The largest estimated error, relative to the rate itself.
     double error = 0;
-    /// Where f grows no faster than |x|, the spectrum is continuous from this rate up, and no value exceeds it.
-    /// It is 0 if there is no spectral gap.
+    /// Where f grows no faster than |x|, the spectrum is continuous from this rate up, and no value exceeds
+    /// it. It is 0 if there is no spectral gap.
     std::optional<double> continuumEdge;
 
     /// A time after which the kernel is within 1e-7 of the kernel at `eta`: each mode has either died out by

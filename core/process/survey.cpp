@@ -14,6 +14,11 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t denseSamples = 2001;
 constexpr std::size_t mostExtrema = 64;
 
+/// Beside a pole the width is so small that the quotient itself would overflow.
+double logOfWidths(double distance, double width) {
+    return distance > width ? std::log(distance) - std::log(width) : 0;
+}
+
 std::vector<double> firstPlaces(const std::vector<double>& hints) {
     std::vector<double> sizes;
     for (const double decade : Interval{-30, 30}.grid(1201)) sizes.push_back(std::pow(10.0, decade));
@@ -56,7 +61,8 @@ public:
 private:
     [[nodiscard]] Interval aroundMass() const {
         const auto [first, last] = survey_.hull(negligibleDepth);
-        return {survey_.xs[first == 0 ? 0 : first - 1], survey_.xs[std::min(last + 1, survey_.xs.size() - 1)]};
+        return {survey_.xs[first == 0 ? 0 : first - 1],
+                survey_.xs[std::min(last + 1, survey_.xs.size() - 1)]};
     }
 
     void add(std::vector<double> places) {
@@ -84,17 +90,20 @@ private:
     void measureMass() {
         const std::vector<double>& values = survey_.values;
         const auto finiteOrLast = [](double value) { return std::isfinite(value) ? value : infinity; };
-        survey_.lowest = static_cast<std::size_t>(std::ranges::min_element(values, {}, finiteOrLast) - values.begin());
+        survey_.lowest =
+            static_cast<std::size_t>(std::ranges::min_element(values, {}, finiteOrLast) - values.begin());
         survey_.massWidth = std::numeric_limits<double>::min();
         for (std::size_t i = 1; i < values.size(); ++i) {
-            const double rise = std::max(finiteOrLast(values[i - 1]), finiteOrLast(values[i])) - values[survey_.lowest];
+            const double rise =
+                std::max(finiteOrLast(values[i - 1]), finiteOrLast(values[i])) - values[survey_.lowest];
             if (rise < 200) survey_.massWidth += std::exp(-rise) * (survey_.xs[i] - survey_.xs[i - 1]);
         }
     }
 
     /// The samples within `range` at which sign·value has a local minimum, the lowest first. A stretch that
     /// is level to rounding counts as one sample.
-    [[nodiscard]] std::vector<Interval> bracketExtrema(double sign, std::pair<std::size_t, std::size_t> range) const {
+    [[nodiscard]] std::vector<Interval> bracketExtrema(double sign,
+                                                       std::pair<std::size_t, std::size_t> range) const {
         std::vector<std::pair<double, Interval>> found;
         const auto value = [&](std::size_t i) { return sign * survey_.values[i]; };
         const auto level = [&](std::size_t i, std::size_t j) {
@@ -110,7 +119,8 @@ private:
         }
         std::ranges::stable_sort(found, {}, [](const auto& extremum) { return extremum.first; });
         std::vector<Interval> brackets;
-        for (std::size_t i = 0; i < std::min(found.size(), mostExtrema); ++i) brackets.push_back(found[i].second);
+        for (std::size_t i = 0; i < std::min(found.size(), mostExtrema); ++i)
+            brackets.push_back(found[i].second);
         return brackets;
     }
 
@@ -128,7 +138,8 @@ private:
                 const auto best = static_cast<std::size_t>(std::ranges::min_element(values) - values.begin());
                 const double spread = *std::ranges::max_element(values) - values[best];
                 const bool flat = spread < 1e-7 + 1e-14 * std::abs(values[best]);
-                if (flat || std::isinf(values[best]) || bracket.width() <= 1e-14 * std::abs(xs[best]) + 1e-100) {
+                if (flat || std::isinf(values[best]) ||
+                    bracket.width() <= 1e-14 * std::abs(xs[best]) + 1e-100) {
                     if (!flat && !(spread < 0.1)) survey_.poles.push_back(xs[best]);
                     extrema.push_back(xs[best]);
                     break;
@@ -147,12 +158,12 @@ private:
 }  // namespace
 
 double Survey::depth(double x, double value) const {
-    return value - values[lowest] - std::log(std::max(1.0, std::abs(x - xs[lowest]) / massWidth));
+    return value - values[lowest] - logOfWidths(std::abs(x - xs[lowest]), massWidth);
 }
 
 std::pair<std::size_t, std::size_t> Survey::hull(double limit) const {
     // The distance can make up for no more than this, which saves a logarithm at most samples.
-    const double ceiling = values[lowest] + limit + std::log(std::max(1.0, (xs.back() - xs.front()) / massWidth));
+    const double ceiling = values[lowest] + limit + logOfWidths(xs.back() - xs.front(), massWidth);
     const auto inside = [&](std::size_t i) { return values[i] < ceiling && depth(xs[i], values[i]) < limit; };
     std::size_t first = 0;
     std::size_t last = xs.size() - 1;

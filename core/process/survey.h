@@ -17,8 +17,8 @@ struct Survey {
     std::size_t lowest = 0;      ///< The index of the lowest finite value, or of any value if there is none.
     double massWidth = 0;        ///< Roughly ∫ e^(−(value − lowest value)).
 
-    /// How far a value at x lies above the lowest, less the log of the distance in mass widths. The mass beyond
-    /// a point is about e^(−depth) for light and heavy tails alike.
+    /// How far a value at x lies above the lowest, less the log of the distance in mass widths. The mass
+    /// beyond a point is about e^(−depth) for light and heavy tails alike.
     [[nodiscard]] double depth(double x, double value) const;
 
     /// The first and last index at which the depth is below `limit`.

@@ -9,8 +9,8 @@
 
 namespace driftlab {
 
-/// Where a series lies and how far it moves in one lag. Everything that has to choose a scale takes it from here,
-/// which is why the units of the data never matter.
+/// Where a series lies and how far it moves in one lag. Everything that has to choose a scale takes it from
+/// here, which is why the units of the data never matter.
 struct Geometry {
     Gaussian states;       ///< With the observations' mean and covariance.
     Gaussian transitions;  ///< The same for (x, x′) in ℝ²ᵈ. It holds the best linear prediction of x′.
@@ -26,7 +26,9 @@ struct Geometry {
     [[nodiscard]] double quantile(double share) const;
     /// The slope of the linear prediction, the prediction from x, and the deviation that it leaves.
     [[nodiscard]] double slope() const { return transitions.factor(1, 0) / transitions.factor(0, 0); }
-    [[nodiscard]] double predict(double x) const { return transitions.mean(1) + slope() * (x - transitions.mean(0)); }
+    [[nodiscard]] double predict(double x) const {
+        return transitions.mean(1) + slope() * (x - transitions.mean(0));
+    }
     [[nodiscard]] double residual() const { return transitions.factor(1, 1); }
     /// About 2·`count` ascending places that cover the range, and crowd where the observations do.
     [[nodiscard]] std::vector<double> cover(std::size_t count) const;

@@ -18,7 +18,7 @@ namespace {
 /// The largest root mean square of h·f″ under π. Heun's bias is of the order of its square.
 constexpr double largestCurvatureStep = 0.05;
 /// The largest h·Σ π·|jump in f′| over the kinks, where the bias is of the first order.
-constexpr double largestKinkStep = 0.004;
+constexpr double largestKinkStep = 0.001;
 constexpr double driftLimitInNoise = 3;
 
 /// The change in f′ over the distance that the noise covers in a step, at each of `xs`.
@@ -42,8 +42,20 @@ bool isFineEnough(const Process& process, const Quadrature& stationary, double s
     const std::vector<double> jumps = slopeChanges(process, kinks, distance / 10);
     const std::vector<double> densities = process.stationary().density(kinks);
     double kinkTerm = 0;
-    for (std::size_t i = 0; i < kinks.size(); ++i) kinkTerm += densities[i] > 0 ? step * densities[i] * jumps[i] : 0;
+    for (std::size_t i = 0; i < kinks.size(); ++i)
+        kinkTerm += densities[i] > 0 ? step * densities[i] * jumps[i] : 0;
     return std::sqrt(meanSquare) <= largestCurvatureStep && kinkTerm <= largestKinkStep;
+}
+
+/// Two paths on the same noise close in on each other geometrically. Across a kink they close in jumps of h
+/// times its jump in f′, and come no nearer than that.
+double mergeDistance(const Process& process, double step) {
+    const double noise = std::sqrt(2 * step);
+    double distance = 1e-6 * noise;
+    for (const double jump : slopeChanges(process, process.landscape().kinks(), noise / 1000)) {
+        if (step * jump < noise / 10) distance = std::max(distance, step * jump);
+    }
+    return distance;
 }
 
 /// The inputs are the state's d axes, then the noise's.
@@ -79,17 +91,20 @@ StepPlan planSteps(const Process& process, double eta, std::size_t observations)
 
     const double total = count * static_cast<double>(observations);
     if (count > limits::stepsPerObservation) {
-        throw InputError("eta", fmt::format("f is so stiff that one lag takes {} integrator steps, and the limit is "
-                                            "{}. Use a smaller η.",
-                                            roundedText(count, 2), roundedText(limits::stepsPerObservation)));
+        throw InputError("eta",
+                         fmt::format("f is so stiff that one lag takes {} integrator steps, and the limit is "
+                                     "{}. Use a smaller η.",
+                                     roundedText(count, 2), roundedText(limits::stepsPerObservation)));
     }
     if (total > limits::integratorSteps) {
-        throw InputError("samples", fmt::format("This takes {} integrator steps, {} for each observation, and the "
-                                                "limit is {}. Use fewer samples or a smaller η.",
-                                                roundedText(total, 2), roundedText(count),
-                                                roundedText(limits::integratorSteps)));
+        throw InputError(
+            "samples",
+            fmt::format("This takes {} integrator steps, {} for each observation, and the "
+                        "limit is {}. Use fewer samples or a smaller η.",
+                        roundedText(total, 2), roundedText(count), roundedText(limits::integratorSteps)));
     }
-    return {span / count, static_cast<std::size_t>(count)};
+    const double step = span / count;
+    return {step, static_cast<std::size_t>(count), mergeDistance(process, step)};
 }
 
 Integrator::Integrator(const Process& process, StepPlan plan, std::uint64_t seed)
@@ -102,20 +117,23 @@ void Integrator::advance(Points& states, std::span<const std::size_t> streams, c
     Program::Machine machine(step_);
     for (std::size_t k = 0; k < d; ++k) std::ranges::copy(states.axis(k), machine.input(k).begin());
     std::array<std::uint32_t, simd::blockSize> keys{};
-    std::ranges::transform(streams, keys.begin(), [](std::size_t index) { return static_cast<std::uint32_t>(index); });
+    std::ranges::transform(streams, keys.begin(),
+                           [](std::size_t index) { return static_cast<std::uint32_t>(index); });
 
     std::array<std::array<float, simd::blockSize>, 2> noise{};
     std::uint32_t drawn = 0;
     for (std::size_t done = 1; done <= plan_.count; ++done) {
         if (done % 1024 == 1) job.throwIfCancelled();
         for (std::size_t k = 0; k < d; ++k, ++drawn) {
-            if (drawn % 2 == 0) simd::normalPairs(key_, keys.data(), drawn / 2, lanes, noise[0].data(), noise[1].data());
+            if (drawn % 2 == 0)
+                simd::normalPairs(key_, keys.data(), drawn / 2, lanes, noise[0].data(), noise[1].data());
             std::copy_n(noise[drawn % 2].begin(), lanes, machine.input(d + k).begin());
         }
         machine.run(lanes);
         for (std::size_t k = 0; k < d; ++k) {
             std::copy_n(machine.output(k).begin(), lanes, machine.input(k).begin());
-            if (observer || done == plan_.count) std::copy_n(machine.output(k).begin(), lanes, states.axis(k).begin());
+            if (observer || done == plan_.count)
+                std::copy_n(machine.output(k).begin(), lanes, states.axis(k).begin());
         }
         if (observer) observer(done, states);
     }

@@ -15,6 +15,8 @@ namespace driftlab {
 struct StepPlan {
     double step = 0;
     std::size_t count = 1;
+    /// Two paths on the same noise count as one once they are this close.
+    double mergeDistance = 0;
 };
 
 /// The longest step whose bias in a distribution function stays near 1e-4, a tenth of what 400,000

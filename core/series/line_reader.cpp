@@ -27,7 +27,8 @@ bool LineReader::next(std::string& line) {
         if (secondHalf) continue;
         if (c == '\n' || c == '\r') return true;
         line += c;
-        if (line.size() > limits::lineBytes) fail(0, "it has a line of over a megabyte. Put one observation on each line");
+        if (line.size() > limits::lineBytes)
+            fail(0, "it has a line of over a megabyte. Put one observation on each line");
     }
     return !line.empty();
 }

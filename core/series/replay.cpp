@@ -23,7 +23,8 @@ Points replay(const Integrator& integrator, const Series& series, Segment stretc
         integrator.advance(states, indices, job, [&](std::size_t done, const Points& now) {
             const std::size_t frame = done * frames / steps;
             if (frame == (done - 1) * frames / steps) return;
-            for (std::size_t lane = 0; lane < now.size(); ++lane) path.assign((first + lane) * frames + frame, now, lane);
+            for (std::size_t lane = 0; lane < now.size(); ++lane)
+                path.assign((first + lane) * frames + frame, now, lane);
         });
     }
     return path;

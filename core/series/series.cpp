@@ -29,7 +29,8 @@ std::vector<std::size_t> Series::transitionStarts(std::size_t lag, Segment stret
     auto next = starts.begin();
     std::size_t before = 0;
     for (const Segment& run : startRuns(*this, lag, stretch)) {
-        for (; next != starts.end() && *next < before + run.size(); ++next) *next = run.begin + (*next - before);
+        for (; next != starts.end() && *next < before + run.size(); ++next)
+            *next = run.begin + (*next - before);
         before += run.size();
     }
     return starts;

@@ -30,7 +30,8 @@ struct Series {
     /// How many i have i and i + lag in one segment, and inside `stretch`.
     [[nodiscard]] std::size_t transitionCount(std::size_t lag, Segment stretch) const;
     /// At most `most` of those i, evenly spread.
-    [[nodiscard]] std::vector<std::size_t> transitionStarts(std::size_t lag, Segment stretch, std::size_t most) const;
+    [[nodiscard]] std::vector<std::size_t> transitionStarts(std::size_t lag, Segment stretch,
+                                                            std::size_t most) const;
     /// As many of those i as can be had with no observation in two pairs: 0, 2, 4, … for a lag of 1.
     [[nodiscard]] std::vector<std::size_t> disjointStarts(std::size_t lag, Segment stretch) const;
 

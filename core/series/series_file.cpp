@@ -22,9 +22,11 @@ std::vector<ColumnChoice> columnsOf(const TableReader& table) {
     std::vector<ColumnChoice> columns;
     for (std::size_t c = 0; c < table.names().size(); ++c) {
         const std::vector<double> values = table.preview(c);
-        const bool monotonic = std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater<>());
+        const bool monotonic =
+            std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater<>());
         const std::string& name = table.names()[c];
-        columns.push_back({std::to_string(c + 1), name.empty() ? fmt::format("column {}", c + 1) : printable(name, 40),
+        columns.push_back({std::to_string(c + 1),
+                           name.empty() ? fmt::format("column {}", c + 1) : printable(name, 40),
                            !monotonic && lowercase(name) != "path" && lowercase(name) != "t"});
     }
     return columns;
@@ -43,7 +45,8 @@ std::size_t chooseColumn(const TableReader& table, std::string_view wanted) {
     if (wanted.empty()) {
         if (columns.size() == 1) return 0;
         if (std::ranges::count(columns, true, &ColumnChoice::plausible) == 1) {
-            return static_cast<std::size_t>(std::ranges::find(columns, true, &ColumnChoice::plausible) - columns.begin());
+            return static_cast<std::size_t>(std::ranges::find(columns, true, &ColumnChoice::plausible) -
+                                            columns.begin());
         }
     } else if (const std::optional<std::size_t> named = columnNamed(table, wanted)) {
         return *named;
@@ -51,7 +54,9 @@ std::size_t chooseColumn(const TableReader& table, std::string_view wanted) {
     std::vector<std::string> offers;
     for (std::size_t c = 0; c < columns.size(); ++c) {
         if (columns[c].key == wanted) return c;
-        if (c < 20) offers.push_back(columns[c].key + (table.names()[c].empty() ? "" : " (" + columns[c].label + ")"));
+        if (c < 20)
+            offers.push_back(columns[c].key +
+                             (table.names()[c].empty() ? "" : " (" + columns[c].label + ")"));
     }
     const std::string problem = wanted.empty() ? "It is not clear which column holds the series"
                                                : "The file has no column " + inQuotes(wanted);
@@ -59,16 +64,19 @@ std::size_t chooseColumn(const TableReader& table, std::string_view wanted) {
 }
 
 double transformed(const TableReader& table, double value, const ReadOptions& options) {
-    if (options.logarithm && value <= 0) table.failOnRow(fmt::format("{} has no logarithm", roundedText(value, 6)));
+    if (options.logarithm && value <= 0)
+        table.failOnRow(fmt::format("{} has no logarithm", roundedText(value, 6)));
     if (options.logarithm) return std::log(value);
-    if (std::abs(value) > largestValue) table.failOnRow(fmt::format("{} is too large to work with", roundedText(value)));
+    if (std::abs(value) > largestValue)
+        table.failOnRow(fmt::format("{} is too large to work with", roundedText(value)));
     return value;
 }
 
 void reverse(Series& series) {
     std::ranges::reverse(series.values.axis(0));
     std::ranges::reverse(series.segments);
-    for (Segment& segment : series.segments) segment = {series.size() - segment.end, series.size() - segment.begin};
+    for (Segment& segment : series.segments)
+        segment = {series.size() - segment.end, series.size() - segment.begin};
 }
 
 }  // namespace
@@ -94,7 +102,8 @@ Series readSeries(const std::filesystem::path& path, const ReadOptions& options,
         const std::optional<double> value = table.number(column);
         if (value) {
             if (values.size() == limits::observations) {
-                table.fail(fmt::format("it has more than the limit of {} rows", countText(limits::observations)));
+                table.fail(
+                    fmt::format("it has more than the limit of {} rows", countText(limits::observations)));
             }
             if (cut) segments.push_back({values.size(), values.size()});
             values.push_back(transformed(table, *value, options));
@@ -103,7 +112,8 @@ Series readSeries(const std::filesystem::path& path, const ReadOptions& options,
         cut = !value;
     }
     const std::string label = columnsOf(table)[column].label;
-    if (values.empty()) throw InputError("column", fmt::format("There are no numbers in {}.", inQuotes(label)));
+    if (values.empty())
+        throw InputError("column", fmt::format("There are no numbers in {}.", inQuotes(label)));
     values.shrink_to_fit();
     Series series{Points(std::move(values)), std::move(segments), options.logarithm ? "log " + label : label};
     if (options.reverse) reverse(series);
@@ -142,7 +152,8 @@ void writeSeries(const std::filesystem::path& path, const Series& series, double
             text += '\n';
             if (pathColumn) fmt::format_to(out, "{},", p);
             fmt::format_to(out, "{:.15g}", step * static_cast<double>(i - segment.begin));
-            for (std::size_t k = 0; k < series.values.dimension(); ++k) fmt::format_to(out, ",{}", series.values(i, k));
+            for (std::size_t k = 0; k < series.values.dimension(); ++k)
+                fmt::format_to(out, ",{}", series.values(i, k));
             if (i % rowsPerReport != 0) continue;
             file.write(text);
             text.clear();

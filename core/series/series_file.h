@@ -24,7 +24,8 @@ struct ColumnChoice {
 };
 std::vector<ColumnChoice> listColumns(const std::filesystem::path& path);
 
-/// One column of a delimited text file. A missing value, or a change in a column named `path`, ends a segment.
+/// One column of a delimited text file. A missing value, or a change in a column named `path`, ends a
+/// segment.
 Series readSeries(const std::filesystem::path& path, const ReadOptions& options, const Job& job = {});
 
 /// Rows `x,x′`, for `--at`.

@@ -19,8 +19,6 @@ namespace {
 /// Fixed, so that the result does not depend on the machine's threads.
 constexpr std::size_t wantedStretches = 256;
 constexpr std::size_t shortestStretch = 64;
-/// Two paths have merged once they differ by this share of one step's noise.
-constexpr double mergedShare = 1e-6;
 
 class Simulator {
 public:
@@ -32,7 +30,9 @@ public:
             samples / shortestStretch, 1, std::max<std::size_t>(1, wantedStretches / series.segments.size()));
         for (const Segment& path : series.segments) {
             for (std::size_t cut = 0; cut < cuts && samples > 1; ++cut) {
-                const auto boundary = [&](std::size_t k) { return path.begin + 1 + k * (samples - 1) / cuts; };
+                const auto boundary = [&](std::size_t k) {
+                    return path.begin + 1 + k * (samples - 1) / cuts;
+                };
                 stretches_.push_back({boundary(cut), boundary(cut + 1)});
                 // The path's own start is the best guess where it never leaves its well.
                 guesses.push_back(path.begin);
@@ -44,8 +44,8 @@ public:
     void run() {
         std::vector<std::size_t> due = spreadIndices(stretches_.size(), stretches_.size());
         for (int pass = 0; !due.empty(); ++pass) {
-            const std::size_t lanes = std::clamp<std::size_t>((due.size() + threadCount() - 1) / threadCount(), 16,
-                                                              simd::blockSize);
+            const std::size_t lanes = std::clamp<std::size_t>(
+                (due.size() + threadCount() - 1) / threadCount(), 16, simd::blockSize);
             parallelFor((due.size() + lanes - 1) / lanes, [&](std::size_t group) {
                 const auto first = due.begin() + static_cast<std::ptrdiff_t>(group * lanes);
                 const auto count = static_cast<std::ptrdiff_t>(std::min(lanes, due.size() - group * lanes));
@@ -73,7 +73,7 @@ private:
     }
 
     void runTogether(const std::vector<std::size_t>& group, bool mayMerge) {
-        const double tolerance = mergedShare * std::sqrt(2 * integrator_.plan().step);
+        const double tolerance = integrator_.plan().mergeDistance;
         Points states = starts_.select(group);
         std::vector<Segment> remaining;
         remaining.reserve(group.size());
@@ -127,13 +127,16 @@ private:
 
 Simulation simulate(const Process& process, const SimulationOptions& options, const Job& job) {
     if (options.samples > limits::observations / options.paths) {
-        throw InputError("samples", fmt::format("{} paths of {} samples are too many: the limit is {} observations "
-                                                "in all.", countText(options.paths), countText(options.samples),
-                                                countText(limits::observations)));
+        throw InputError("samples",
+                         fmt::format("{} paths of {} samples are too many: the limit is {} observations "
+                                     "in all.",
+                                     countText(options.paths), countText(options.samples),
+                                     countText(limits::observations)));
     }
     const std::size_t total = options.paths * options.samples;
     const Stopwatch stopwatch;
-    Simulation simulation{{Points(total, process.dimension()), {}}, planSteps(process, options.eta, total)};
+    const StepPlan plan = planSteps(process, options.eta, total);
+    Simulation simulation{{Points(total, process.dimension()), {}}, plan};
     Series& series = simulation.series;
     for (std::size_t path = 0; path < options.paths; ++path) {
         series.segments.push_back({path * options.samples, (path + 1) * options.samples});
@@ -142,8 +145,8 @@ Simulation simulate(const Process& process, const SimulationOptions& options, co
     }
     const Integrator integrator(process, simulation.plan, options.seed);
     Simulator(integrator, series, job).run();
-    simulation.stepsPerSecond =
-        static_cast<double>(total - options.paths) * static_cast<double>(simulation.plan.count) / stopwatch.seconds();
+    simulation.stepsPerSecond = static_cast<double>(total - options.paths) *
+                                static_cast<double>(simulation.plan.count) / stopwatch.seconds();
     return simulation;
 }
 

@@ -25,9 +25,10 @@ struct Simulation {
 
 /// Independent stationary paths, each started from π and observed every η.
 ///
-/// One long path is computed in parallel. It is cut into stretches, which all start from a guess and run side by
-/// side. Each is then run again from its predecessor's true end, on the same noise, until it merges with the
-/// first attempt, as two such paths soon do. The result is the path that one serial pass would give.
+/// One long path is computed in parallel. It is cut into stretches, which all start from a guess and run side
+/// by side. Each is then run again from its predecessor's true end, on the same noise, until it merges with
+/// the first attempt, as two such paths soon do. The result is the path that one serial pass would give, to
+/// within the plan's merge distance.
 Simulation simulate(const Process& process, const SimulationOptions& options, const Job& job = {});
 
 }  // namespace driftlab

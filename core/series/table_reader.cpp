@@ -21,7 +21,8 @@ bool isComment(std::string_view line) {
 }
 
 bool isMissing(std::string_view field) {
-    constexpr std::array<std::string_view, 9> markers{"", ".", "?", "na", "n/a", "#n/a", "nan", "-nan", "null"};
+    constexpr std::array<std::string_view, 9> markers{"",     ".",   "?",    "na",  "n/a",
+                                                      "#n/a", "nan", "-nan", "null"};
     return field.size() <= 4 && std::ranges::count(markers, lowercase(field)) > 0;
 }
 
@@ -47,7 +48,8 @@ void splitFields(std::string_view line, char separator, std::vector<std::string_
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, std::string field) : lines_(path, std::move(field)) {
+TableReader::TableReader(const std::filesystem::path& path, std::string field)
+    : lines_(path, std::move(field)) {
     std::vector<std::size_t> content;
     while (content.size() < previewRows && head_.size() < 100 * previewRows && lines_.next(line_)) {
         if (!trimmed(line_).empty() && !isComment(line_)) content.push_back(head_.size());
@@ -99,12 +101,15 @@ void TableReader::findHeader(const std::vector<std::size_t>& content) {
                                             [](const auto& a, const auto& b) { return a.second < b.second; });
     const std::size_t width = commonest->first;
 
-    const auto isValue = [&](std::string_view field) { return parse(field) || (!field.empty() && isMissing(field)); };
+    const auto isValue = [&](std::string_view field) {
+        return parse(field) || (!field.empty() && isMissing(field));
+    };
     const auto firstData = std::ranges::find_if(content, [&](std::size_t index) {
         const std::vector<std::string_view> fields = fieldsOf(head_[index]);
         // Na is more likely sodium than a missing value, unless it stands alone.
         const auto isNumber = [&](std::string_view field) { return parse(field).has_value(); };
-        return std::ranges::all_of(fields, isValue) || (fields.size() == width && std::ranges::any_of(fields, isNumber));
+        return std::ranges::all_of(fields, isValue) ||
+               (fields.size() == width && std::ranges::any_of(fields, isNumber));
     });
     if (firstData == content.end()) fail("it holds no rows of numbers");
     firstRow_ = *firstData;
@@ -150,14 +155,17 @@ bool TableReader::nextRow() {
         if (content.empty() || isComment(content)) continue;
         splitFields(line_, separator_, fields_);
         if (fields_.size() == names_.size()) return true;
-        failOnRow(fmt::format("it has {} fields, where the other rows have {}", fields_.size(), names_.size()));
+        failOnRow(
+            fmt::format("it has {} fields, where the other rows have {}", fields_.size(), names_.size()));
     }
 }
 
 std::optional<double> TableReader::number(std::size_t column) const {
     if (isMissing(fields_[column])) return std::nullopt;
     const std::optional<double> value = parse(fields_[column]);
-    if (!value) failOnRow(fmt::format("{} in column {} is not a finite number", inQuotes(fields_[column]), column + 1));
+    if (!value)
+        failOnRow(
+            fmt::format("{} in column {} is not a finite number", inQuotes(fields_[column]), column + 1));
     return value;
 }
 

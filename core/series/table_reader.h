@@ -12,7 +12,8 @@
 namespace driftlab {
 
 /// The rows of a delimited text file. The separator, the decimal mark and the header are found from the first
-/// lines; comments (# @ %) and titles above the header are skipped. Faults are InputErrors that name the line.
+/// lines; comments (# @ %) and titles above the header are skipped. Faults are InputErrors that name the
+/// line.
 class TableReader {
 public:
     TableReader(const std::filesystem::path& path, std::string field);

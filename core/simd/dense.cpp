@@ -48,7 +48,8 @@ HWY_INLINE void multiplyRows(const Strided& a, std::size_t first, const float* b
 
 }  // namespace
 
-void multiplyKernel(const Strided& matrix, const float* b, std::size_t length, const float* bias, float* product) {
+void multiplyKernel(const Strided& matrix, const float* b, std::size_t length, const float* bias,
+                    float* product) {
     const Strided a = matrix;  // A copy, which the stores cannot alias.
     std::size_t row = 0;
     for (; row + 6 <= a.rows; row += 6) multiplyRows<6>(a, row, b, length, bias, product);
@@ -134,7 +135,8 @@ void scale(std::span<float> values, const float* factors) {
     HWY_DYNAMIC_DISPATCH(scaleKernel)(values, factors);
 }
 
-void adam(const AdamStep& step, const float* gradient, float* mean, float* square, std::span<float> parameters) {
+void adam(const AdamStep& step, const float* gradient, float* mean, float* square,
+          std::span<float> parameters) {
     HWY_DYNAMIC_DISPATCH(adamKernel)(step, gradient, mean, square, parameters);
 }
 

@@ -24,7 +24,8 @@ struct Strided {
     [[nodiscard]] Strided transposed() const { return {data, columns, rows, columnStride, rowStride}; }
 };
 
-/// product = a·b, with `bias` added to each row unless it is null. Rows of b and the product are `length` long.
+/// product = a·b, with `bias` added to each row unless it is null. Rows of b and the product are `length`
+/// long.
 void multiply(const Strided& a, const float* b, std::size_t length, const float* bias, float* product);
 
 /// results[i] = the dot product of `weights` with row i of `rows`.
@@ -43,6 +44,7 @@ struct AdamStep {
     float squareDecay;
     float epsilon;
 };
-void adam(const AdamStep& step, const float* gradient, float* mean, float* square, std::span<float> parameters);
+void adam(const AdamStep& step, const float* gradient, float* mean, float* square,
+          std::span<float> parameters);
 
 }  // namespace driftlab::simd

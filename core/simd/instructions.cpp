@@ -26,8 +26,10 @@ HWY_INLINE Vector apply(Vector a, Vector b) {
     if constexpr (op == Op::Divide) return hn::Div(a, b);
     if constexpr (op == Op::Sqrt) return hn::Sqrt(a);
     if constexpr (op == Op::Abs) return hn::Abs(a);
-    if constexpr (op == Op::Sign) return hn::IfThenZeroElse(hn::Eq(a, hn::Zero(d)), hn::CopySign(hn::Set(d, 1), a));
-    if constexpr (op == Op::Limit) return hn::IfThenElseZero(hn::Eq(a, a), hn::Min(hn::Max(a, hn::Neg(b)), b));
+    if constexpr (op == Op::Sign)
+        return hn::IfThenZeroElse(hn::Eq(a, hn::Zero(d)), hn::CopySign(hn::Set(d, 1), a));
+    if constexpr (op == Op::Limit)
+        return hn::IfThenElseZero(hn::Eq(a, a), hn::Min(hn::Max(a, hn::Neg(b)), b));
     if constexpr (op == Op::Exp) {
         // Highway's Exp is only defined up to 706, and subnormal results would be slow.
         const Vector edge = hn::Set(d, 706);
@@ -49,13 +51,15 @@ HWY_INLINE void executeVectors(const Instruction& instruction, double* registers
     if (instruction.b.isNumber()) {
         const Vector b = hn::Set(d, instruction.b.number);
         const double* a = registers + instruction.a.index * blockSize;
-        for (std::size_t i = 0; i < count; i += lanes) hn::StoreU(apply<op>(hn::LoadU(d, a + i), b), d, target + i);
+        for (std::size_t i = 0; i < count; i += lanes)
+            hn::StoreU(apply<op>(hn::LoadU(d, a + i), b), d, target + i);
         return;
     }
     const double* b = registers + instruction.b.index * blockSize;
     if (instruction.a.isNumber()) {
         const Vector a = hn::Set(d, instruction.a.number);
-        for (std::size_t i = 0; i < count; i += lanes) hn::StoreU(apply<op>(a, hn::LoadU(d, b + i)), d, target + i);
+        for (std::size_t i = 0; i < count; i += lanes)
+            hn::StoreU(apply<op>(a, hn::LoadU(d, b + i)), d, target + i);
         return;
     }
     const double* a = registers + instruction.a.index * blockSize;

@@ -27,7 +27,8 @@ Eigen::MatrixXd stiffness(const Process& process, const Mesh& mesh) {
     Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(size, size);
     Eigen::Index first = 0;
     for (const ElementMatrix& local : assembleGenerator(process, mesh, GeneratorForm::Symmetric)) {
-        matrix.block<element::size, element::size>(first, first) += Eigen::Map<const Block>(local.front().data());
+        matrix.block<element::size, element::size>(first, first) +=
+            Eigen::Map<const Block>(local.front().data());
         first += element::degree;
     }
     return matrix;
@@ -62,7 +63,8 @@ Modes::Modes(std::shared_ptr<const Process> process)
     const Rates& precise = process_->rates();
     for (std::size_t k = 0; k < precise.values.size(); ++k) {
         const bool lost = precise.values[k] * 1e-9 < rateError_;
-        if (lost && std::abs(rates_[k + 1] - precise.values[k]) < 100 * rateError_) rates_[k + 1] = precise.values[k];
+        if (lost && std::abs(rates_[k + 1] - precise.values[k]) < 100 * rateError_)
+            rates_[k + 1] = precise.values[k];
     }
 }
 

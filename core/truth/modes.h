@@ -29,8 +29,8 @@ private:
 
     std::shared_ptr<const Process> process_;
     std::shared_ptr<const Mesh> mesh_;
-    std::vector<double> rootDensity_;            ///< e^(−height/2) at the nodes.
-    std::vector<double> rates_;                  ///< From λ₀ = 0.
+    std::vector<double> rootDensity_;             ///< e^(−height/2) at the nodes.
+    std::vector<double> rates_;                   ///< From λ₀ = 0.
     std::vector<std::vector<double>> functions_;  ///< ψₖ at the nodes.
     double rateError_ = 0;
 };

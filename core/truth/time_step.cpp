@@ -58,16 +58,19 @@ TimeStep::TimeStep(std::span<const ElementMatrix> generator, std::span<const dou
             }
         }
         for (std::size_t i = 0; i < size; ++i) rows[i][band] -= pole * mass[i];
-        // No pivoting is needed: a diagonal scaling makes this a positive definite matrix plus an imaginary one.
+        // No pivoting is needed: a diagonal scaling makes this a positive definite matrix plus an imaginary
+        // one.
         for (std::size_t k = 0; k < size; ++k) {
             rows[k][band] = 1.0 / rows[k][band];
             const std::size_t last = lastNeighbour(k, size);
             for (std::size_t i = k + 1; i <= last; ++i) {
                 const Complex multiplier = rows[i][band + k - i] *= rows[k][band];
-                for (std::size_t j = k + 1; j <= last; ++j) rows[i][band + j - i] -= multiplier * rows[k][band + j - k];
+                for (std::size_t j = k + 1; j <= last; ++j)
+                    rows[i][band + j - i] -= multiplier * rows[k][band + j - k];
             }
         }
-        fractions_.push_back({horner(numerator, pole).first / horner(denominator, pole).second, std::move(rows)});
+        fractions_.push_back(
+            {horner(numerator, pole).first / horner(denominator, pole).second, std::move(rows)});
     }
 }
 
@@ -79,11 +82,13 @@ void TimeStep::advance(std::vector<double>& density) const {
         for (std::size_t i = 0; i < size; ++i) solution[i] = mass_[i] * density[i];
         for (std::size_t k = 0; k < size; ++k) {
             const Complex known = solution[k];
-            for (std::size_t i = lastNeighbour(k, size); i > k; --i) solution[i] -= rows[i][band + k - i] * known;
+            for (std::size_t i = lastNeighbour(k, size); i > k; --i)
+                solution[i] -= rows[i][band + k - i] * known;
         }
         for (std::size_t k = size; k-- > 0;) {
             Complex rest = solution[k];
-            for (std::size_t j = lastNeighbour(k, size); j > k; --j) rest -= rows[k][band + j - k] * solution[j];
+            for (std::size_t j = lastNeighbour(k, size); j > k; --j)
+                rest -= rows[k][band + j - k] * solution[j];
             solution[k] = rest * rows[k][band];
             next[k] += 2 * (residue * solution[k]).real();
         }

@@ -37,7 +37,8 @@ TrueKernel::Densities TrueKernel::density(const PointPairs& pairs, const Job& jo
 
 double TrueKernel::typicalError() const {
     std::vector<double> starts;
-    for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999}) starts.push_back(process()->stationary().quantile(share));
+    for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999})
+        starts.push_back(process()->stationary().quantile(share));
     return density({Points(starts), Points(starts)}).error;
 }
 

@@ -28,7 +28,8 @@ public:
 
     /// From the modes where they meet `tolerance`, and otherwise by stepping forward from x.
     [[nodiscard]] KernelRow row(double x, double tolerance, const Job& job = {}) const;
-    [[nodiscard]] std::vector<KernelRow> rows(std::span<const double> xs, double tolerance, const Job& job = {}) const;
+    [[nodiscard]] std::vector<KernelRow> rows(std::span<const double> xs, double tolerance,
+                                              const Job& job = {}) const;
 
     struct Densities {
         std::vector<double> values;

@@ -21,27 +21,33 @@ public:
     }
 
 private:
-    void display(const Settings& settings) override { row_->display(QString::fromStdString(setting().text(settings))); }
+    void display(const Settings& settings) override {
+        row_->display(QString::fromStdString(setting().text(settings)));
+    }
 
     ValueRow* row_;
 };
 
 class ChoiceField : public Field {
 public:
-    ChoiceField(Document& document, const Setting& setting) : Field(document, setting), menu_(addMenu(key(), label())) {
+    ChoiceField(Document& document, const Setting& setting)
+        : Field(document, setting), menu_(addMenu(key(), label())) {
         for (const std::string& choice : setting.choices) menu_->addItem(QString::fromStdString(choice));
         connect(menu_, &QComboBox::textActivated, this, &ChoiceField::choose);
     }
 
 private:
-    void display(const Settings& settings) override { menu_->setCurrentText(QString::fromStdString(setting().text(settings))); }
+    void display(const Settings& settings) override {
+        menu_->setCurrentText(QString::fromStdString(setting().text(settings)));
+    }
 
     QComboBox* menu_;
 };
 
 class SwitchField : public Field {
 public:
-    SwitchField(Document& document, const Setting& setting) : Field(document, setting), box_(new QCheckBox(label(), this)) {
+    SwitchField(Document& document, const Setting& setting)
+        : Field(document, setting), box_(new QCheckBox(label(), this)) {
         box_->setObjectName(key());
         rows().addLayout(labelledRow({}, box_));
         connect(box_, &QCheckBox::clicked, this, [this](bool on) { choose(on ? "true" : "false"); });
@@ -55,7 +61,8 @@ private:
 
 class ColumnField : public Field {
 public:
-    ColumnField(Document& document, const Setting& setting) : Field(document, setting), menu_(addMenu(key(), label())) {
+    ColumnField(Document& document, const Setting& setting)
+        : Field(document, setting), menu_(addMenu(key(), label())) {
         connect(menu_, &QComboBox::activated, this, [this] { choose(menu_->currentData().toString()); });
     }
 

@@ -23,11 +23,14 @@ TextBox* formulaBox(const QString& name, const QString& label, QWidget* parent) 
 class PotentialField : public Field {
 public:
     PotentialField(Document& document, const Setting& setting)
-        : Field(document, setting), menu_(addMenu("preset", tr("Source"))), formula_(formulaBox(key(), label(), this)) {
+        : Field(document, setting),
+          menu_(addMenu("preset", tr("Source"))),
+          formula_(formulaBox(key(), label(), this)) {
         for (const Preset& preset : presets()) menu_->addItem(QString::fromStdString(preset.label));
         menu_->addItem(tr("Your own formula"));
         menu_->setToolTip(tr("A ready-made potential, or your own. File ▸ Open takes a measured series."));
-        formula_->setToolTip(tr("The potential f(x), as in x^4/4 - a*x^2. Each named constant gets a slider."));
+        formula_->setToolTip(
+            tr("The potential f(x), as in x^4/4 - a*x^2. Each named constant gets a slider."));
         formulaRow_ = new QWidget(this);
         formulaRow_->setLayout(labelledRow("f(x) =", formula_));
         formulaRow_->layout()->itemAt(0)->widget()->setFixedWidth(38);
@@ -48,7 +51,8 @@ private:
             menu_->addItem(QFileInfo(QString::fromStdString(settings.data)).fileName());
             menu_->setCurrentIndex(ownIndex() + 1);
         } else {
-            menu_->setCurrentIndex(preset != nullptr ? static_cast<int>(preset - presets().data()) : ownIndex());
+            menu_->setCurrentIndex(preset != nullptr ? static_cast<int>(preset - presets().data())
+                                                     : ownIndex());
         }
         formulaRow_->setVisible(f.has_value());
         if (f) formula_->display(QString::fromStdString(preset != nullptr ? preset->formula : *f));
@@ -63,7 +67,8 @@ private:
             settings.x0.reset();
             settings.f = index == ownIndex() ? typed : presets()[index].name;
             if (index == ownIndex()) return;
-            for (const PresetConstant& constant : presets()[index].constants) settings.constants.erase(constant.name);
+            for (const PresetConstant& constant : presets()[index].constants)
+                settings.constants.erase(constant.name);
         });
         document().endGesture();
         if (index == ownIndex()) {
@@ -87,7 +92,9 @@ private:
 class ContrastField : public Field {
 public:
     ContrastField(Document& document, const Setting& setting)
-        : Field(document, setting), menu_(addMenu("contrast", label())), formula_(formulaBox(key(), label(), this)) {
+        : Field(document, setting),
+          menu_(addMenu("contrast", label())),
+          formula_(formulaBox(key(), label(), this)) {
         for (const NamedContrast& named : namedContrasts()) {
             menu_->addItem(QString::fromUtf8(named.label), QString::fromUtf8(named.name));
             menu_->setItemData(menu_->count() - 1, QString::fromUtf8(named.description), Qt::ToolTipRole);
@@ -109,7 +116,8 @@ public:
 private:
     void display(const Settings& settings) override {
         const NamedContrast* named = contrastNamed(settings.q);
-        menu_->setCurrentIndex(named != nullptr ? static_cast<int>(named - namedContrasts().data()) : menu_->count() - 1);
+        menu_->setCurrentIndex(named != nullptr ? static_cast<int>(named - namedContrasts().data())
+                                                : menu_->count() - 1);
         formulaRow_->setVisible(named == nullptr);
         if (named == nullptr) formula_->display(QString::fromStdString(settings.q));
     }
@@ -152,12 +160,14 @@ private:
         const double size = std::abs(constant.value.value_or(1));
         const Interval range = constant.slider.value_or(Interval{-5, 5});
         const bool tiny = !constant.slider && size > 0 && size < 0.1;
-        auto* row = new ValueRow("constant-" + name, name, {{tiny ? Interval{-5 * size, 5 * size} : range}}, this);
+        auto* row =
+            new ValueRow("constant-" + name, name, {{tiny ? Interval{-5 * size, 5 * size} : range}}, this);
         row->setToolTip(tr("The constant %1").arg(name));
         rows().addWidget(row);
         sliders_.push_back(row);
         connect(row, &ValueRow::entered, this, [this, name](const QString& text) {
-            edit(name, [&](Settings& settings) { setting().assign(settings, (name + '=' + text).toStdString()); });
+            edit(name,
+                 [&](Settings& settings) { setting().assign(settings, (name + '=' + text).toStdString()); });
         });
         connect(row, &ValueRow::finished, &document(), &Document::endGesture);
     }

@@ -32,7 +32,8 @@ bool MessageLabel::event(QEvent* event) {
 
 void MessageLabel::recolour() {
     const Theme theme = Theme::matching(QApplication::palette());
-    const QColor colour = std::array{theme.faintInk, theme.good, theme.caution, theme.error}.at(static_cast<std::size_t>(tone_));
+    const QColor colour = std::array{theme.faintInk, theme.good, theme.caution, theme.error}.at(
+        static_cast<std::size_t>(tone_));
     if (palette().color(QPalette::WindowText) == colour) return;
     QPalette own = palette();
     own.setColor(QPalette::WindowText, colour);

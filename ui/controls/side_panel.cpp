@@ -33,7 +33,8 @@ std::vector<Fact> factsAbout(const Snapshot& run) {
     } else if (run.dataset) {
         const Series& series = *run.series;
         facts.push_back({countText(series.size()) + " observations"});
-        if (series.segments.size() > 1) facts.back().text += " in " + countText(series.segments.size()) + " stretches";
+        if (series.segments.size() > 1)
+            facts.back().text += " in " + countText(series.segments.size()) + " stretches";
         facts.push_back({"Correlation at this lag: " + roundedText(run.dataset->geometry.slope())});
     }
     return facts;
@@ -71,8 +72,9 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     for (std::size_t i = 0; i < factCount; ++i) {
         facts_.push_back(new MessageLabel(this));
         facts_.back()->setObjectName(QString("fact-%1").arg(i));
-        facts_.back()->setToolTip(tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, "
-                                     "|f‴| ≤ L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
+        facts_.back()->setToolTip(
+            tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, "
+               "|f‴| ≤ L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
         column_->addWidget(facts_.back());
     }
     addHeading(tr("Task"));
@@ -135,25 +137,27 @@ void SidePanel::showRun() {
 void SidePanel::showFacts() {
     std::vector<Fact> facts = factsAbout(session_.run());
     facts.resize(factCount);
-    for (std::size_t i = 0; i < factCount; ++i) facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
+    for (std::size_t i = 0; i < factCount; ++i)
+        facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
 }
 
 void SidePanel::showMessages() {
     const std::optional<InputError>& problem = session_.problem();
     // A problem with no field of its own in sight goes under the source, which is always there.
     const auto home = [&](const std::string& key) {
-        const auto found = std::ranges::find_if(fields_, [&](const Field* field) {
-            return field->setting().key == key && !field->isHidden();
-        });
+        const auto found = std::ranges::find_if(
+            fields_, [&](const Field* field) { return field->setting().key == key && !field->isHidden(); });
         return found != fields_.end() ? *found : fields_.front();
     };
     const std::vector<Warning> warnings = warningsAbout(session_.run());
     for (Field* field : fields_) {
-        const auto warning = std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });
+        const auto warning =
+            std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });
         if (problem && home(problem->field()) == field) {
             field->report(QString::fromUtf8(problem->what()), Tone::Error);
         } else {
-            field->report(warning != warnings.end() ? QString::fromStdString(warning->message) : QString(), Tone::Caution);
+            field->report(warning != warnings.end() ? QString::fromStdString(warning->message) : QString(),
+                          Tone::Caution);
         }
     }
 }

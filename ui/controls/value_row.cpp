@@ -69,9 +69,11 @@ void ValueRow::display(const QString& text) {
 QString ValueRow::textAt(int position) const {
     const double share = static_cast<double>(position) / positions;
     const Interval range = scale_.range;
-    const double exact = scale_.logarithmic ? range.low * std::pow(range.high / range.low, share) : range.at(share);
+    const double exact =
+        scale_.logarithmic ? range.low * std::pow(range.high / range.low, share) : range.at(share);
     // Round values, about a pixel apart.
-    double unit = std::pow(10.0, std::floor(std::log10(scale_.logarithmic ? exact / 10 : range.width() / 40)));
+    double unit =
+        std::pow(10.0, std::floor(std::log10(scale_.logarithmic ? exact / 10 : range.width() / 40)));
     if (scale_.whole) unit = std::max(unit, 1.0);
     return QString::fromStdString(roundedText(std::round(exact / unit) * unit, 8));
 }
@@ -79,8 +81,8 @@ QString ValueRow::textAt(int position) const {
 int ValueRow::positionOf(double value) const {
     const Interval range = scale_.range;
     value = range.clamp(value);
-    const double share =
-        scale_.logarithmic ? std::log(value / range.low) / std::log(range.high / range.low) : range.fractionOf(value);
+    const double share = scale_.logarithmic ? std::log(value / range.low) / std::log(range.high / range.low)
+                                            : range.fractionOf(value);
     return static_cast<int>(std::lround(share * positions));
 }
 

@@ -25,7 +25,8 @@ public:
     };
 
     /// Without a slider, the box takes its place. The parts are named `name` and `name`-slider.
-    ValueRow(const QString& name, const QString& label, std::optional<Slider> slider, QWidget* parent = nullptr);
+    ValueRow(const QString& name, const QString& label, std::optional<Slider> slider,
+             QWidget* parent = nullptr);
 
     /// A linear slider grows to take in a value beyond its ends.
     void display(const QString& text);

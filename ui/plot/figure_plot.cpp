@@ -51,7 +51,8 @@ void FigurePlot::updateLayout() {
     // Headers share one height, with room for a legend, so that the axes of neighbouring panels line up.
     int height = 41;
     for (const PanelPlot& panel : panels_) {
-        height = std::max(height, panel.header().heightForWidth(viewport().width() / static_cast<int>(panels_.size())));
+        height = std::max(
+            height, panel.header().heightForWidth(viewport().width() / static_cast<int>(panels_.size())));
     }
     for (const PanelPlot& panel : panels_) {
         panel.header().setMinimumSize(0, height);

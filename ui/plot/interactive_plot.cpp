@@ -69,7 +69,8 @@ bool InteractivePlot::isOnHandle(QPointF pixel) const {
 void InteractivePlot::moveX0(double x0) {
     // Rounded to about a pixel, so that the value reads well in a title and in a file.
     const Interval range = figure()->front().x.range;
-    const double perUnit = std::pow(10.0, -std::floor(std::log10(panels().front().xAxis().range().size() / 200)));
+    const double perUnit =
+        std::pow(10.0, -std::floor(std::log10(panels().front().xAxis().range().size() / 200)));
     emit x0Dragged(std::round(range.padded(-0.005).clamp(x0) * perUnit) / perUnit);
 }
 
@@ -117,7 +118,8 @@ void InteractivePlot::keyPressEvent(QKeyEvent* event) {
         moveX0(*panel.x0 + (key == Qt::Key_Left ? -1 : 1) * panel.x.range.width() / 50);
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         for (const PanelPlot& panel : panels()) {
-            for (QCPAxis* axis : {&panel.xAxis(), &panel.yAxis()}) axis->scaleRange(key == Qt::Key_Minus ? 1.25 : 0.8);
+            for (QCPAxis* axis : {&panel.xAxis(), &panel.yAxis()})
+                axis->scaleRange(key == Qt::Key_Minus ? 1.25 : 0.8);
         }
         replot(rpQueuedReplot);
     } else if (key == Qt::Key_0) {
@@ -130,7 +132,8 @@ void InteractivePlot::keyPressEvent(QKeyEvent* event) {
 void InteractivePlot::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("&Export this plot…"), this, &InteractivePlot::exportRequested)->setEnabled(figure() != nullptr);
+    menu->addAction(tr("&Export this plot…"), this, &InteractivePlot::exportRequested)
+        ->setEnabled(figure() != nullptr);
     menu->addAction(tr("&Reset zoom"), this, &InteractivePlot::resetZoom);
     menu->popup(event->globalPos());
 }

@@ -15,9 +15,11 @@ void PanelHeader::show(const Panel& panel, const Theme& theme) {
     title_ = QString::fromStdString(panel.title);
     ink_ = theme.ink;
     faintInk_ = theme.faintInk;
+    scaleLabel_ = panel.map ? QString::fromStdString(panel.map->label) : QString();
     entries_.clear();
     for (const Trace& trace : panel.traces) {
-        if (!trace.label.empty()) entries_.push_back({QString::fromStdString(trace.label), {trace.role, trace.mark, theme}});
+        if (!trace.label.empty())
+            entries_.push_back({QString::fromStdString(trace.label), {trace.role, trace.mark, theme}});
     }
     if (panel.map && !panel.map->grey.empty()) {
         TraceStyle grey(Role::Neutral, Mark::Area, theme);
@@ -33,12 +35,16 @@ int PanelHeader::heightForWidth(int width) const {
 }
 
 int PanelHeader::titleHeight(int width) const {
-    return QFontMetrics(titleFont_).boundingRect(QRect(0, 0, width - indent, 0), Qt::TextWordWrap, title_).height() + 1;
+    return QFontMetrics(titleFont_)
+               .boundingRect(QRect(0, 0, width - indent, 0), Qt::TextWordWrap, title_)
+               .height() +
+           1;
 }
 
 std::vector<QRect> PanelHeader::flow(int width) const {
     const QFontMetrics metrics(legendFont_);
     std::vector<QRect> boxes;
+    if (!scaleLabel_.isEmpty()) width -= metrics.horizontalAdvance(scaleLabel_) + indent + entryGap;
     QPoint next(indent, 0);
     for (const Entry& entry : entries_) {
         const int needed = entry.sampleWidth() + labelGap + metrics.horizontalAdvance(entry.label);
@@ -56,14 +62,16 @@ void PanelHeader::draw(QCPPainter* painter) {
     painter->drawText(area.adjusted(indent, 0, 0, 0), Qt::TextWordWrap, title_);
 
     painter->setFont(legendFont_);
+    painter->drawText(area.adjusted(0, 0, -indent, 0), Qt::AlignRight | Qt::AlignBottom, scaleLabel_);
     const std::vector<QRect> boxes = flow(area.width());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const QRect box = boxes[i].translated(area.left(), area.top() + titleHeight(area.width()));
         const Entry& entry = entries_[i];
-        entry.style.drawSample(*painter, QRectF(box.left(), box.top() + 4, entry.sampleWidth(), rowHeight - 8));
+        entry.style.drawSample(*painter,
+                               QRectF(box.left(), box.top() + 4, entry.sampleWidth(), rowHeight - 8));
         painter->setPen(faintInk_);
-        painter->drawText(box.adjusted(entry.sampleWidth() + labelGap, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
-                          entry.label);
+        painter->drawText(box.adjusted(entry.sampleWidth() + labelGap, 0, 0, 0),
+                          Qt::AlignVCenter | Qt::TextDontClip, entry.label);
     }
 }
 

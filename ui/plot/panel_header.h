@@ -33,6 +33,7 @@ private:
     [[nodiscard]] std::vector<QRect> flow(int width) const;
 
     QString title_;
+    QString scaleLabel_;  ///< Stands over the colour bar.
     std::vector<Entry> entries_;
     QColor ink_;
     QColor faintInk_;

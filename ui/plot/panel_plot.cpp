@@ -14,7 +14,9 @@ constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 
 QVector<QCPCurveData> curveData(const Trace& trace) {
     QVector<QCPCurveData> points;
-    const auto add = [&](double x, double y) { points.push_back({static_cast<double>(points.size()), x, y}); };
+    const auto add = [&](double x, double y) {
+        points.push_back({static_cast<double>(points.size()), x, y});
+    };
     for (std::size_t i = 0; i < trace.x.size(); ++i) {
         if (trace.mark == Mark::Segments && i > 0 && i % 2 == 0) add(trace.x[i], gap);
         add(trace.x[i], trace.y[i] * trace.drawnScale);
@@ -64,7 +66,8 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
 
 bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
     const auto sameLook = [](const Trace& s, const Trace& t) { return s.role == t.role && s.mark == t.mark; };
-    return a.key == b.key && a.bands.size() == b.bands.size() && std::ranges::equal(a.traces, b.traces, sameLook);
+    return a.key == b.key && a.bands.size() == b.bands.size() &&
+           std::ranges::equal(a.traces, b.traces, sameLook);
 }
 
 void PanelPlot::styleAxis(QCPAxis& axis, bool logarithmic) const {
@@ -96,7 +99,7 @@ void PanelPlot::addMap(QCPLayoutGrid& row, ColourScale scale) {
     bar->setRangeZoom(false);
     bar->setMinimumMargins({0, 0, 0, 0});
     styleAxis(*bar->axis(), false);
-    bar->axis()->setPadding(2);
+    bar->axis()->setPadding(8);
     for (QCPAxis* side : bar->axis()->axisRect()->axes()) {
         side->setBasePen(Qt::NoPen);
         if (side != bar->axis()) side->setTicks(false);
@@ -132,7 +135,8 @@ Item* PanelPlot::addItem() {
 }
 
 void PanelPlot::addHandle() {
-    const bool onDensity = map_ != nullptr && map_->gradient().colorStops().first() == theme_.stops(ColourScale::Density).front();
+    const bool onDensity = map_ != nullptr && map_->gradient().colorStops().first() ==
+                                                  theme_.stops(ColourScale::Density).front();
     handle_ = addItem<QCPItemStraightLine>();
     handle_->setPen(QPen(onDensity ? QColor(Qt::white) : theme_.faintInk, 1, Qt::DashLine));
     handleLabel_ = addItem<QCPItemText>();
@@ -188,7 +192,6 @@ void PanelPlot::showMap(const Panel& panel, const Map& map) {
         cells.setCell(cell / size, cell % size, grey ? gap : map.range.clamp(map.values[cell]));
     }
     map_->setDataRange({map.range.low, map.range.high});
-    map_->colorScale()->setLabel(QString::fromStdString(map.label));
 }
 
 void PanelPlot::showBand(const DrawnBand& drawn, const Band& band) const {

@@ -14,7 +14,8 @@ namespace driftlab::ui {
 /// The parts of a QCustomPlot that draw one panel. The plot owns them.
 class PanelPlot {
 public:
-    /// Fills the next column of the plot's layout, with what it takes to draw panels of the same form as `form`.
+    /// Fills the next column of the plot's layout, with what it takes to draw panels of the same form as
+    /// `form`.
     PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme);
 
     /// Whether two panels have the same parts, and differ only in their numbers and words.

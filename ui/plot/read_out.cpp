@@ -15,7 +15,8 @@ std::string coordinate(const Axis& axis, double value) {
 }
 
 bool isCurve(const Trace& trace) {
-    return trace.mark == Mark::Line || trace.mark == Mark::Area || trace.mark == Mark::Hairline || trace.mark == Mark::Guide;
+    return trace.mark == Mark::Line || trace.mark == Mark::Area || trace.mark == Mark::Hairline ||
+           trace.mark == Mark::Guide;
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ QString readOut(const Panel& panel, QPointF point) {
         if (panel.x.range.contains(point.x()) && panel.y.range.contains(point.y())) {
             const Map& map = *panel.map;
             const auto node = [&](const Axis& axis, double value) {
-                return static_cast<std::size_t>(std::lround(axis.range.fractionOf(value) * static_cast<double>(map.size - 1)));
+                return static_cast<std::size_t>(
+                    std::lround(axis.range.fractionOf(value) * static_cast<double>(map.size - 1)));
             };
             const std::size_t cell = node(panel.x, point.x()) * map.size + node(panel.y, point.y());
             const bool grey = !map.grey.empty() && map.grey[cell] != 0;
@@ -35,7 +37,8 @@ QString readOut(const Panel& panel, QPointF point) {
         }
     }
     for (const Trace& trace : panel.traces) {
-        if (!isCurve(trace) || trace.x.empty() || point.x() < trace.x.front() || point.x() > trace.x.back()) continue;
+        if (!isCurve(trace) || trace.x.empty() || point.x() < trace.x.front() || point.x() > trace.x.back())
+            continue;
         const std::string name = trace.label.substr(0, trace.label.find(','));
         lines.push_back(name + ": " + roundedText(interpolate(trace.x, trace.y, point.x()), 4));
     }

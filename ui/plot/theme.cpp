@@ -58,7 +58,8 @@ QPen Theme::pen(Role role, Mark mark) const {
 std::vector<QColor> Theme::stops(ColourScale scale) const {
     switch (scale) {
         case ColourScale::Density:  // Viridis, by Smith and van der Walt.
-            return {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E, 0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725};
+            return {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E,
+                    0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725};
         case ColourScale::Difference:
             if (dark) return {0x8EC6F5, 0x3A74A8, 0x20242B, 0xB0503C, 0xFFA98F};
             return {0x2166AC, 0x92C5DE, 0xFAFAFA, 0xF4A582, 0xB2182B};
@@ -70,7 +71,8 @@ std::vector<QColor> Theme::stops(ColourScale scale) const {
 
 QPalette Theme::palette() const {
     QPalette result(dark ? window.lighter(135) : paper, window);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         result.setColor(role, ink);
         result.setColor(QPalette::Disabled, role, noData.darker(dark ? 80 : 125));
     }

@@ -10,8 +10,8 @@
 
 namespace driftlab::ui {
 
-/// The colours of plots and of the window. Roles take theirs from Okabe and Ito's palette, which stays distinct
-/// with any kind of colour blindness.
+/// The colours of plots and of the window. Roles take theirs from Okabe and Ito's palette, which stays
+/// distinct with any kind of colour blindness.
 struct Theme {
     bool dark = false;
     QColor paper;

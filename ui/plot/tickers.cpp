@@ -31,13 +31,15 @@ protected:
                 step_ = multiple * decade;
                 digits_ = std::max(3, 2 + static_cast<int>(std::log10(size / decade)));
                 const double widest = std::floor(size / step_) * step_;
-                const qsizetype characters = std::max(label(widest, digits_).size(), label(widest - step_, digits_).size());
+                const qsizetype characters =
+                    std::max(label(widest, digits_).size(), label(widest - step_, digits_).size());
                 if (!(range.size() / step_ > room(*axis_, characters))) return step_;
             }
         }
     }
 
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                         int /*precision*/) override {
         return label(std::abs(tick) < 1e-6 * step_ ? 0 : tick, digits_);
     }
 
@@ -64,7 +66,8 @@ protected:
         return ticks;
     }
 
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                         int /*precision*/) override {
         return label(tick, 4);
     }
 

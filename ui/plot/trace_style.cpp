@@ -18,12 +18,14 @@ TraceStyle::TraceStyle(Role role, Mark mark, const Theme& theme) {
     const double enlarge = role == Role::Contrast ? 1.3 : 1;
     switch (mark) {
         case Mark::Cloud:
-            points = {shape, QPen(Qt::NoPen), translucent(theme.dark ? colour : colour.darker(125), 0.85F), 3.2 * enlarge};
+            points = {shape, QPen(Qt::NoPen), translucent(theme.dark ? colour : colour.darker(125), 0.85F),
+                      3.2 * enlarge};
             break;
         case Mark::Dots: points = {shape, halo, colour, 7.5 * enlarge}; break;
         case Mark::Rings: points = {shape, QPen(colour, 1.2), theme.paper, 6.5}; break;
         case Mark::Particles:
-            points = {shape, halo, translucent(colour, role == Role::Neutral ? 0.7F : 1), role == Role::Neutral ? 8.0 : 12.0};
+            points = {shape, halo, translucent(colour, role == Role::Neutral ? 0.7F : 1),
+                      role == Role::Neutral ? 8.0 : 12.0};
             break;
         case Mark::Area: fill = translucent(colour, role == Role::Truth ? 0.14F : 0.25F); [[fallthrough]];
         default: line = theme.pen(role, mark);

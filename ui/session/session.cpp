@@ -51,9 +51,10 @@ bool Session::isSettled() const {
 
 void Session::follow() {
     const Settings& settings = document_.settings();
-    const bool onlyViewChanged = settings != started_ && std::ranges::all_of(declaredSettings(), [&](const Setting& s) {
-        return s.stage == Stage::View || !s.differs(settings, started_);
-    });
+    const bool onlyViewChanged =
+        settings != started_ && std::ranges::all_of(declaredSettings(), [&](const Setting& s) {
+            return s.stage == Stage::View || !s.differs(settings, started_);
+        });
     started_ = settings;
     control([&](Playback& playback, const Training&) {
         if (onlyViewChanged) return;
@@ -65,7 +66,8 @@ void Session::follow() {
 
 void Session::start(const Settings& settings) {
     const Phase phase = settings.isMeasured() ? Phase::Reading : Phase::Simulating;
-    working_ = std::make_shared<const Snapshot>(Snapshot{.settings = settings, .job = runner_.start(settings), .phase = phase});
+    working_ = std::make_shared<const Snapshot>(
+        Snapshot{.settings = settings, .job = runner_.start(settings), .phase = phase});
 }
 
 void Session::tick() {
@@ -106,7 +108,8 @@ void Session::receive(const std::shared_ptr<const Snapshot>& snapshot) {
 }
 
 Illustrator::Request Session::wanted() const {
-    const bool moves = std::ranges::any_of(figures_, [](const std::string& name) { return figureNamed(name).moves; });
+    const bool moves =
+        std::ranges::any_of(figures_, [](const std::string& name) { return figureNamed(name).moves; });
     return {run_, {checkpoint(), document_.settings().x0, moves ? playback_.time() : 0}, figures_};
 }
 

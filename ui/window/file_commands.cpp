@@ -8,7 +8,8 @@
 
 namespace driftlab::ui {
 
-FileCommands::FileCommands(Document& document, QWidget* window) : QObject(window), document_(document), window_(window) {}
+FileCommands::FileCommands(Document& document, QWidget* window)
+    : QObject(window), document_(document), window_(window) {}
 
 void FileCommands::open() {
     ask(tr("Open an experiment or a measured series"),
@@ -27,7 +28,8 @@ void FileCommands::save() {
 
 void FileCommands::saveAs() {
     ask(tr("Save the experiment"), {tr("Experiments (*.json)")},
-        document_.path().isEmpty() ? "experiment" : document_.path(), [this](const QString& path) { savePath(path); });
+        document_.path().isEmpty() ? "experiment" : document_.path(),
+        [this](const QString& path) { savePath(path); });
 }
 
 void FileCommands::savePath(const QString& path) {
@@ -36,9 +38,10 @@ void FileCommands::savePath(const QString& path) {
 
 void FileCommands::exportPlot(const QString& name, const Figure& figure) {
     ask(tr("Export the plot"),
-        {tr("PNG picture (*.png)"), tr("PDF (*.pdf)"), tr("SVG (*.svg)"), tr("The numbers, as CSV (*.csv)")}, name,
-        [this, figure](const QString& path) {
-            attempt(tr("Exported %1").arg(QFileInfo(path).fileName()), [&] { exportFigure(figure, path.toStdString()); });
+        {tr("PNG picture (*.png)"), tr("PDF (*.pdf)"), tr("SVG (*.svg)"), tr("The numbers, as CSV (*.csv)")},
+        name, [this, figure](const QString& path) {
+            attempt(tr("Exported %1").arg(QFileInfo(path).fileName()),
+                    [&] { exportFigure(figure, path.toStdString()); });
         });
 }
 

@@ -29,7 +29,7 @@ signals:
 private:
     /// With a `suggestion` it asks where to write, and a name with no extension gets its filter's first.
     void ask(const QString& title, const QStringList& filters, const QString& suggestion,
-                     const std::function<void(const QString&)>& use);
+             const std::function<void(const QString&)>& use);
     void savePath(const QString& path);
     void attempt(const QString& success, const std::function<void()>& action);
 

@@ -78,7 +78,8 @@ void MainWindow::buildFileMenu(Transport& transport) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(tr("&Open…"), QKeySequence::Open, files_, &FileCommands::open)->setObjectName("open");
     file->addAction(tr("&Save"), QKeySequence::Save, files_, &FileCommands::save)->setObjectName("save");
-    file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, &FileCommands::saveAs)->setObjectName("save-as");
+    file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, &FileCommands::saveAs)
+        ->setObjectName("save-as");
     QMenu* plots = file->addMenu(tr("&Export"));
     plots->setObjectName("export");
     connect(plots, &QMenu::aboutToShow, this, [this, plots] { listPlots(*plots); });
@@ -113,7 +114,8 @@ void MainWindow::buildEditMenu() {
 void MainWindow::buildViewMenu() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int i = 0; i < views_->count(); ++i) {
-        view->addAction('&' + views_->tabText(i), tr("Ctrl+%1").arg(i + 1), this, [this, i] { views_->setCurrentIndex(i); });
+        view->addAction('&' + views_->tabText(i), tr("Ctrl+%1").arg(i + 1), this,
+                        [this, i] { views_->setCurrentIndex(i); });
     }
     view->addSeparator();
     view->addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] {
@@ -140,8 +142,10 @@ void MainWindow::buildHelpMenu() {
     });
     help->addAction(tr("&About driftlab"), this, [this] {
         tell(this, tr("About driftlab"),
-             tr("<h3>driftlab %1</h3><p>Contrastive estimation of transition kernels, after Liu, Ravikumar and "
-                "Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic processes</i> (2021).</p>"
+             tr("<h3>driftlab %1</h3><p>Contrastive estimation of transition kernels, after Liu, Ravikumar "
+                "and "
+                "Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic processes</i> "
+                "(2021).</p>"
                 "<p>Plots are drawn with QCustomPlot, so this program is under the GNU GPL, version 3.</p>")
                  .arg(DRIFTLAB_VERSION));
     });

@@ -21,20 +21,25 @@ std::optional<double> againstTruth(const Scores& scores, const std::optional<Ref
 
 const std::vector<Reading>& readings() {
     static const std::vector<Reading> all{
-        {"kl", "KL", "KL(p* ‖ p), averaged over x ∼ π, with the learned p normalised", againstTruth<&TruthScores::kl>},
+        {"kl", "KL", "KL(p* ‖ p), averaged over x ∼ π, with the learned p normalised",
+         againstTruth<&TruthScores::kl>},
         {"euler-kl", "Euler's KL", "The same for one Euler step with the true f",
          [](const Scores&, const std::optional<References>& references) {
              return references ? std::optional(references->eulerKl) : std::nullopt;
          }},
-        {"total-variation", "Total variation", "½∫|p − p*|, averaged over x ∼ π", againstTruth<&TruthScores::totalVariation>},
+        {"total-variation", "Total variation", "½∫|p − p*|, averaged over x ∼ π",
+         againstTruth<&TruthScores::totalVariation>},
         {"excess-risk", "Excess risk", "E (h − h*)²: how far the loss is above its floor ε*",
          againstTruth<&TruthScores::excessRisk>},
-        {"likelihood", "Held-out log-likelihood", "The mean of log p over transitions that training never saw",
+        {"likelihood", "Held-out log-likelihood",
+         "The mean of log p over transitions that training never saw",
          [](const Scores& scores, const std::optional<References>& references) {
              return references ? std::nullopt : std::optional(scores.heldOutLogLikelihood);
          }},
         {"mass", "Row mass", "∫ p dx′ before normalising, averaged over x. A perfect classifier gives 1.",
-         [](const Scores& scores, const std::optional<References>&) { return std::optional(scores.rowMass.mean); }},
+         [](const Scores& scores, const std::optional<References>&) {
+             return std::optional(scores.rowMass.mean);
+         }},
     };
     return all;
 }
@@ -55,7 +60,7 @@ StatusLine::StatusLine(const Session& session, QWidget* parent)
         label->setObjectName(reading.name);
         label->setToolTip(reading.help);
         // A fixed width keeps the neighbours still while the number changes.
-        label->setFixedWidth(fontMetrics().horizontalAdvance(QString(reading.label) + " 0.000000   "));
+        label->setFixedWidth(fontMetrics().horizontalAdvance(QString(reading.label) + "  0.000000  "));
         label->hide();
         addPermanentWidget(label);
         scores_.push_back(label);
@@ -70,25 +75,30 @@ QString StatusLine::activity() const {
     if (session_.run().outcome == Outcome::Diverged) return tr("Training diverged");
     if (session_.problem()) return session_.run().scorer ? tr("Showing the last good result") : tr("Stopped");
     if (session_.playback().isPaused()) return tr("Paused");
-    return session_.checkpoint() + 1 < session_.run().training.checkpoints.size() ? tr("Playing") : tr("Trained");
+    return session_.checkpoint() + 1 < session_.run().training.checkpoints.size() ? tr("Playing")
+                                                                                  : tr("Trained");
 }
 
 void StatusLine::showRun() {
     activity_->setText(activity());
     progress_->setVisible(session_.working() != nullptr);
-    if (session_.working() != nullptr) progress_->setValue(static_cast<int>(100 * session_.working()->progress));
+    if (session_.working() != nullptr)
+        progress_->setValue(static_cast<int>(100 * session_.working()->progress));
 
     const Training& training = session_.run().training;
     for (QLabel* label : scores_) label->setEnabled(!training.scores.empty());
     if (training.scores.empty()) return;
     const std::size_t index = std::min(session_.checkpoint(), training.scores.size() - 1);
-    const Scores& scores = training.summary && index + 1 == training.scores.size() ? *training.summary : training.scores[index];
+    const Scores& scores =
+        training.summary && index + 1 == training.scores.size() ? *training.summary : training.scores[index];
     for (std::size_t i = 0; i < scores_.size(); ++i) {
         const std::optional<double> value = readings()[i].value(scores, session_.run().scorer->references());
         scores_[i]->setVisible(value.has_value());
         if (!value) continue;
         const int digits = std::abs(*value) > 10 ? 5 : 3;
-        scores_[i]->setText(QString("%1 <b>%2</b>").arg(readings()[i].label, QString::fromStdString(roundedText(*value, digits))));
+        scores_[i]->setText(
+            QString("%1 <b>%2</b>")
+                .arg(readings()[i].label, QString::fromStdString(roundedText(*value, digits))));
     }
 }
 

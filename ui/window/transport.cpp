@@ -10,7 +10,8 @@
 
 namespace driftlab::ui {
 
-Transport::Transport(Document& document, Session& session, QWidget* parent) : QToolBar(parent), session_(session) {
+Transport::Transport(Document& document, Session& session, QWidget* parent)
+    : QToolBar(parent), session_(session) {
     setMovable(false);
     setIconSize({16, 16});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -19,7 +20,8 @@ Transport::Transport(Document& document, Session& session, QWidget* parent) : QT
                           if (playback.isPaused()) return playback.play();
                           playback.pause(training);
                       });
-    step_ = addControl("step", tr("Step"), tr("Go on by one moment of training and one lag"), tr("Ctrl+."), &Playback::step);
+    step_ = addControl("step", tr("Step"), tr("Go on by one moment of training and one lag"), tr("Ctrl+."),
+                       &Playback::step);
     restart_ = addControl("restart", tr("Restart"), tr("Play training again from the start"), tr("Ctrl+R"),
                           [](Playback& playback, const Training&) { playback.restart(); });
     // The button keeps the width of its longer name, so that its neighbours hold still.
@@ -29,7 +31,8 @@ Transport::Transport(Document& document, Session& session, QWidget* parent) : QT
     connect(&session, &Session::advanced, this, &Transport::showState);
 }
 
-QAction* Transport::addControl(const QString& name, const QString& text, const QString& help, const QKeySequence& key,
+QAction* Transport::addControl(const QString& name, const QString& text, const QString& help,
+                               const QKeySequence& key,
                                const std::function<void(Playback&, const Training&)>& change) {
     QAction* action = addAction(themedIcon(name == "run" ? "pause" : name), text, key, this,
                                 [this, change] { session_.control(change); });
@@ -56,7 +59,8 @@ void Transport::addSeed(Document& document) {
     display();
     connect(&document, &Document::changed, box, display);
     connect(box, &QDoubleSpinBox::valueChanged, &document, [&document, label](double seed) {
-        document.edit(label, [seed](Settings& settings) { settings.seed = static_cast<std::uint64_t>(seed); });
+        document.edit(label,
+                      [seed](Settings& settings) { settings.seed = static_cast<std::uint64_t>(seed); });
     });
     connect(box, &QDoubleSpinBox::editingFinished, &document, &Document::endGesture);
     auto* caption = new QLabel(label, this);

@@ -20,7 +20,8 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    QAction* addControl(const QString& name, const QString& text, const QString& help, const QKeySequence& key,
+    QAction* addControl(const QString& name, const QString& text, const QString& help,
+                        const QKeySequence& key,
                         const std::function<void(Playback&, const Training&)>& change);
     void addSeed(Document& document);
     void showState();

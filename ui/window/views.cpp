@@ -23,21 +23,32 @@ struct View {
 const std::vector<View>& views() {
     static const std::vector<View> all{
         {"Overview",
-         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, settle "
+         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, "
+         "settle "
          "on the true one.",
-         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, settle "
+         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, "
+         "settle "
          "on what was observed.",
-         {{"potential", 0, 0}, {"path", 0, 1}, {"pairs", 0, 2}, {"slice", 1, 0}, {"loss", 1, 1}, {"accuracy", 1, 2}}},
+         {{"potential", 0, 0},
+          {"path", 0, 1},
+          {"pairs", 0, 2},
+          {"slice", 1, 0},
+          {"loss", 1, 1},
+          {"accuracy", 1, 2}}},
         {"Task",
-         "The classifier h should come to look like the optimum h*. Where the last map is deep red, q leaves it "
+         "The classifier h should come to look like the optimum h*. Where the last map is deep red, q leaves "
+         "it "
          "nothing to learn from.",
-         "The classifier h is high where real pairs outnumber false ones. Where the last map is deep red, q leaves "
+         "The classifier h is high where real pairs outnumber false ones. Where the last map is deep red, q "
+         "leaves "
          "it nothing to learn from.",
          {{"pairing", 0, 0, 3}, {"classifier", 1, 0, 2}, {"coverage", 1, 2}}},
         {"Kernel",
-         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them, and to see how "
+         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them, and to "
+         "see how "
          "far one Euler step is off.",
-         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them with what was "
+         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them with what "
+         "was "
          "observed.",
          {{"kernel", 0, 0, 3}, {"slice", 1, 0, 2}, {"row-mass", 1, 2}}},
     };
@@ -62,14 +73,16 @@ Views::Views(Document& document, Session& session, QWidget* parent) : QTabWidget
         hints_.back()->setForegroundRole(QPalette::PlaceholderText);
         grid->addWidget(hints_.back(), 0, 0, 1, 3);
         for (const Place& place : view.places) {
-            auto* plot = new InteractivePlot(place.figure, QString::fromUtf8(figureNamed(place.figure).label), page);
+            auto* plot =
+                new InteractivePlot(place.figure, QString::fromUtf8(figureNamed(place.figure).label), page);
             grid->addWidget(plot, place.row + 1, place.column, 1, place.span);
             grid->setRowStretch(place.row + 1, 1);
             connect(plot, &InteractivePlot::x0Dragged, &document, [&document](double x0) {
                 document.edit("x₀", [x0](Settings& settings) { settings.x0 = x0; });
             });
             connect(plot, &InteractivePlot::x0Released, &document, &Document::endGesture);
-            connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });
+            connect(plot, &InteractivePlot::exportRequested, this,
+                    [this, plot] { emit exportRequested(plot); });
         }
         for (int column = 0; column < 3; ++column) grid->setColumnStretch(column, 1);
         addTab(page, view.title);
@@ -115,7 +128,8 @@ void Views::showRun() {
 
 QString Views::reasonToWait() const {
     if (const Snapshot* working = session_.working()) return QString::fromUtf8(nameOf(working->phase)) + "…";
-    return session_.problem() ? tr("Nothing to show until the setting marked in red is put right.") : tr("Drawing…");
+    return session_.problem() ? tr("Nothing to show until the setting marked in red is put right.")
+                              : tr("Drawing…");
 }
 
 }  // namespace driftlab::ui

@@ -1,0 +1,233 @@
+#include <QDir>
+#include <thread>
+
+#include "core/experiment/constants.h"
+#include "core/experiment/experiment_file.h"
+#include "core/experiment/runner.h"
+#include "core/process/presets.h"
+#include "tests/support/checks.h"
+#include "tests/support/samples.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+namespace {
+
+Settings quick() {
+    return {.samples = 2000, .epochs = 2};
+}
+
+Settings with(Settings settings, const char* key, const char* text) {
+    settingWithKey(key)->assign(settings, text);
+    return settings;
+}
+
+std::shared_ptr<const Snapshot> waitFor(Runner& runner,
+                                        const std::function<bool(const Snapshot&)>& isWanted) {
+    for (int attempt = 0; attempt < 100'000; ++attempt) {
+        if (auto snapshot = runner.poll(); snapshot && isWanted(*snapshot)) return snapshot;
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+class ExperimentTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void settingsAreReadAsPeopleWriteThem() {
+        for (const char* text : {"100000", "1e5", "100,000", " 100 000"})
+            QCOMPARE(with({}, "samples", text).samples, 100'000U);
+        QCOMPARE(with({}, "hidden", "8, 4").hidden, (std::vector<std::size_t>{8, 4}));
+        QVERIFY(!with(quick(), "epochs", "Auto").epochs);
+        QCOMPARE(with(with({}, "constants", "a=1"), "constants", "b = -2").constants,
+                 (Constants{{"a", 1}, {"b", -2}}));
+    }
+
+    void aBadValueNamesTheSettingTheValueAndTheRule() {
+        const std::vector<std::pair<const char*, const char*>> cases{
+            {"eta", "0"},        {"eta", "-1"},
+            {"eta", "nan"},      {"eta", "inf"},
+            {"eta", "0,5"},      {"samples", "1.5"},
+            {"samples", "1,5"},  {"samples", "1e9"},
+            {"seed", "-1"},      {"hidden", "0"},
+            {"recipe", "best"},  {"constants", "a"},
+            {"held_out", "0.9"}, {"hidden", "1,1,1,1,1,1,1,1,1"}};
+        for (const auto& test : cases) {
+            const InputError error = refusal([&] { with({}, test.first, test.second); });
+            QCOMPARE(error.field(), test.first);
+            VERIFY_CONTAINS(error.what(), "must be");
+            VERIFY_CONTAINS(error.what(), test.second);
+        }
+    }
+
+    void constantsComeFromThePresetOrTheUser() {
+        QCOMPARE(resolved({.constants = {{"unused", 1}}}).constants, (Constants{{"h", 2}}));
+        QCOMPARE(resolved({.f = "a*x^2 + pi*e", .q = "exp(-b*x^2)"}, 1).constants,
+                 (Constants{{"a", 1}, {"b", 1}}));
+        VERIFY_CONTAINS(Pipeline().run({.f = "a*x^2"}).problem->what(), "'a' has no value");
+    }
+
+    void theFixtureOfVersionOneOpensWhole() {
+        const Settings expected{"tilted-double-well",
+                                {{"h", 3}, {"t", -0.25}, {"w", 2}},
+                                0.25,
+                                5000,
+                                7,
+                                DRIFTLAB_FIXTURES "/data/trap.csv",
+                                "position",
+                                "log",
+                                true,
+                                2,
+                                "exp(-abs(x)/w)",
+                                0.4,
+                                "paper",
+                                0.2,
+                                "mlp",
+                                {32, 16},
+                                12,
+                                128,
+                                0.003,
+                                -0.5};
+        const Settings opened = loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json");
+        for (const Setting& setting : declaredSettings()) {
+            if (setting.key != "data") QCOMPARE(setting.text(opened), setting.text(expected));
+        }
+        QVERIFY(std::filesystem::weakly_canonical(expected.data) == opened.data);
+    }
+
+    void presetsKeepTheMeaningThatSavedFilesRelyOn() {
+        const std::vector<std::pair<const char*, const char*>> meanings{
+            {"ou", "k*x^2/2"},
+            {"convex", "k*x^2/2 + a*log(cosh(2*x - 1))"},
+            {"quartic", "a*x^4/4 + b*x^2/2"},
+            {"double-well", "h*(x^2 - 1)^2"},
+            {"tilted-double-well", "h*(x^2 - 1)^2 + t*x"},
+            {"prinz", "a*(x^8 + 0.8*exp(-80*x^2) + 0.2*exp(-80*(x - 0.5)^2) + 0.5*exp(-40*(x + 0.5)^2))"}};
+        for (const auto& [name, formula] : meanings) QCOMPARE(presetNamed(name)->formula, formula);
+    }
+
+    void aSavedExperimentOpensUnchangedAndMovesWithItsData() {
+        const Scratch scratch;
+        QVERIFY(QDir().mkdir(asQString(scratch.path("before"))));
+        Settings settings = loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json");
+        settings.eta = 0.1 + 0.2;
+        settings.column = "a \"quoted\" η";
+        settings.data = scratch.path("before/series.csv");
+        saveExperiment(scratch.path("before/run.json"), settings);
+        QVERIFY(QDir().rename(asQString(scratch.path("before")), asQString(scratch.path("after"))));
+        settings.data = std::filesystem::weakly_canonical(scratch.path("after/series.csv"));
+        QVERIFY(loadExperiment(scratch.path("after/run.json")) == settings);
+
+        saveExperiment(scratch.path("defaults.json"), {});
+        QVERIFY(loadExperiment(scratch.path("defaults.json")) == Settings());
+    }
+
+    void aBrokenFileNamesItsFault_data() {
+        QTest::addColumn<QByteArray>("text");
+        const QByteArray head = R"({"format": "driftlab-experiment", "version": 1, "settings": )";
+        QTest::newRow("not valid JSON, from line 2") << QByteArray("{\n\"format\": ");
+        QTest::newRow("not a driftlab experiment") << QByteArray(100'000, '[') + QByteArray(100'000, ']');
+        QTest::newRow("newer driftlab") << QByteArray(R"({"format": "driftlab-experiment", "version": 2})");
+        QTest::newRow("version is missing")
+            << QByteArray(R"({"format": "driftlab-experiment", "version": "1"})");
+        QTest::newRow("no settings") << head + "[]}";
+        QTest::newRow("unknown setting, 'etta'") << head + R"({"etta": 1}})";
+        QTest::newRow("'eta' has a value of the wrong type") << head + R"({"eta": null}})";
+        QTest::newRow("'hidden' has a value of the wrong type") << head + R"({"hidden": [[64]]}})";
+        QTest::newRow("must be a positive number") << head + R"({"eta": -1}})";
+        QTest::newRow("out of range") << head + R"({"eta": 1e999}})";
+    }
+
+    void aBrokenFileNamesItsFault() {
+        QFETCH(QByteArray, text);
+        const Scratch scratch;
+        VERIFY_CONTAINS(refusal([&] { loadExperiment(scratch.write("bad.json", text)); }).what(),
+                        QTest::currentDataTag());
+    }
+
+    void aChangeRerunsOnlyWhatItFeeds() {
+        Pipeline pipeline;
+        const Snapshot first = pipeline.run(quick());
+        const Snapshot newRate = pipeline.run(with(quick(), "learning_rate", "0.001"));
+        QVERIFY(newRate.task == first.task &&
+                newRate.training.checkpoints[0].kernel != first.training.checkpoints[0].kernel);
+        const Snapshot newQ = pipeline.run(with(with(quick(), "q", "exp(-b*x^2)"), "constants", "b=0.5"));
+        QVERIFY(newQ.series == first.series && newQ.truth == first.truth && newQ.task != first.task);
+        QVERIFY(pipeline.run(with(quick(), "f", "-x^2")).outcome == Outcome::Failed);
+        const Snapshot newEta = pipeline.run(with(quick(), "eta", "0.2"));
+        QVERIFY(newEta.modes == first.modes && newEta.series != first.series);
+    }
+
+    void aReusedPipelineGivesWhatAFreshOneWould() {
+        const Scratch scratch;
+        const std::string data = scratch.write("series", autoregressiveTable(2000, 1));
+        const std::vector<std::pair<const char*, std::vector<const char*>>> choices{
+            {"f", {"", "ou", "x^4 + h*x"}},
+            {"constants", {"h=1", "h=2"}},
+            {"eta", {"0.2", "0.5"}},
+            {"samples", {"1000", "2000"}},
+            {"seed", {"1", "2"}},
+            {"data", {"", "", data.c_str()}},
+            {"reverse", {"true", "false"}},
+            {"lag", {"1", "3"}},
+            {"q", {"gaussian", "local", "adaptive", "euler"}},
+            {"local_sigma", {"auto", "1"}},
+            {"held_out", {"0.1", "0.3"}},
+            {"hidden", {"8", "16"}},
+            {"epochs", {"1", "2"}},
+            {"batch", {"64", "256"}},
+            {"learning_rate", {"0.003", "0.007"}}};
+        Random random(1, Purpose::Start);
+        Pipeline reused;
+        Settings settings = with(with(quick(), "constants", "h=1"), "hidden", "8");
+        for (int trial = 0; trial < 80; ++trial) {
+            const auto& [key, texts] = choices[random.below(choices.size())];
+            settings = with(settings, key, texts[random.below(texts.size())]);
+            const Snapshot run = reused.run(settings);
+            const Snapshot fresh = Pipeline().run(settings);
+            QVERIFY2(run.outcome == fresh.outcome, key);
+            if (run.outcome != Outcome::Completed) continue;
+            QVERIFY2(
+                run.training.summary->heldOutLogLikelihood == fresh.training.summary->heldOutLogLikelihood,
+                key);
+            QVERIFY2(run.training.summary->rowMass.mean == fresh.training.summary->rowMass.mean, key);
+        }
+    }
+
+    void tooLittleToLearnFromIsRefused() {
+        const Scratch scratch;
+        VERIFY_CONTAINS(Pipeline().run({.samples = 100}).problem->what(), "Too few samples");
+        const std::string data = scratch.write("series", autoregressiveTable(300, 1));
+        VERIFY_CONTAINS(Pipeline().run({.data = data, .lag = 250}).problem->what(), "Too few samples");
+        VERIFY_CONTAINS(Pipeline().run({.data = data, .column = "2"}).problem->what(), "follows exactly");
+        VERIFY_CONTAINS(
+            Pipeline().run({.data = scratch.write("flat", QByteArray("3\n").repeated(300))}).problem->what(),
+            "constant");
+    }
+
+    void aRunnerDeliversOnlyItsNewestJob() {
+        Runner runner(5);
+        runner.start({.samples = 5'000'000});
+        const std::uint64_t job = runner.start(quick());
+        const auto last = waitFor(
+            runner, [&](const Snapshot& run) { return run.job != job || run.outcome != Outcome::Running; });
+        QVERIFY(last && last->job == job && last->outcome == Outcome::Completed);
+    }
+
+    void aRunnerWaitsWhereItIsHeld() {
+        Runner runner(20);
+        runner.holdAt(2);
+        runner.start(quick());
+        QVERIFY(waitFor(runner, [](const Snapshot& run) { return run.training.scores.size() >= 2; }));
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        QVERIFY(!runner.poll());
+        runner.holdAt(std::nullopt);
+        QVERIFY(waitFor(runner, [](const Snapshot& run) { return run.outcome == Outcome::Completed; }));
+    }
+};
+
+QTEST_APPLESS_MAIN(ExperimentTest)
+#include "experiment_test.moc"

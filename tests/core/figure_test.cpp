@@ -1,0 +1,148 @@
+#include "core/experiment/pipeline.h"
+#include "core/figure/gallery.h"
+#include "tests/support/checks.h"
+#include "tests/support/samples.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+namespace {
+
+bool areFinite(const std::vector<double>& values) {
+    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+bool isDrawable(const Panel& panel) {
+    const auto isGood = [](const Axis& axis) {
+        return !axis.label.empty() && std::isfinite(axis.range.width()) && axis.range.width() > 0 &&
+               (!axis.logarithmic || axis.range.low > 0);
+    };
+    const auto isWhole = [](const Trace& t) {
+        return t.x.size() == t.y.size() && areFinite(t.x) && areFinite(t.y);
+    };
+    return !panel.title.empty() && isGood(panel.x) && isGood(panel.y) &&
+           std::ranges::all_of(panel.traces, isWhole) &&
+           (!panel.map || (areFinite(panel.map->values) && panel.map->range.width() > 0));
+}
+
+std::shared_ptr<const Snapshot> finished(Settings settings) {
+    settings.epochs = 3;
+    return std::make_shared<const Snapshot>(Pipeline(6).run(settings));
+}
+
+Figure figureOf(const std::shared_ptr<const Snapshot>& run, const char* name,
+                const Viewpoint& viewpoint = {}) {
+    Scene scene;
+    scene.show(run, viewpoint);
+    return figureNamed(name).build(scene).value();
+}
+
+}  // namespace
+
+class FigureTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyFigureIsDrawableAtEveryStageOfEveryKindOfRun() {
+        const Scratch scratch;
+        const std::string data = scratch.write("series", autoregressiveTable(400, 1e-8));
+        const std::string spiky = scratch.write(
+            "spiky", QByteArray("0\n").repeated(150) + "1\n2\n\n" + QByteArray("0\n").repeated(150));
+        const std::vector<Settings> cases{
+            {.samples = 101},
+            {.f = "(x - 1e6)^2", .eta = 1e-3, .samples = 1000, .q = "local"},
+            {.f = "x^40", .eta = 0.01, .samples = 300, .q = "euler"},
+            {.f = "(x^2 - 100)^2", .samples = 300, .q = "stationary"},
+            {.f = "log(1 + x^2)", .samples = 300, .q = "abs(1 - x^2) + 1 - x^2"},
+            {.samples = 1000, .learningRate = 1e4},
+            {.data = data, .lag = 3, .q = "stationary"},
+            {.f = "x^2/2e-16", .eta = 2e-17, .data = data},
+            {.data = spiky, .q = "uniform"},
+        };
+        for (Settings settings : cases) {
+            settings.epochs = 2;
+            Scene scene;
+            std::size_t built = 0;
+            const auto drawAll = [&](const Snapshot& run) {
+                if (!run.process && !run.dataset) return;
+                scene.show(std::make_shared<const Snapshot>(run), {.time = 1234.5});
+                built = 0;
+                for (const NamedFigure& named : gallery()) {
+                    const std::optional<Figure> figure = named.build(scene);
+                    if (!figure) continue;
+                    ++built;
+                    QVERIFY2(std::ranges::all_of(*figure, isDrawable),
+                             (std::string(named.name) + " of " + settings.f).c_str());
+                }
+            };
+            const Snapshot run = Pipeline(3).run(settings, {}, drawAll);
+            QVERIFY2(run.outcome != Outcome::Failed, run.problem ? run.problem->what() : "");
+            drawAll(run);
+            QCOMPARE(built, gallery().size());
+        }
+    }
+
+    void buildingCanBeCancelledAndTakenUpAgain() {
+        const auto run = finished({.samples = 1000});
+        std::stop_source stop;
+        stop.request_stop();
+        for (const char* name :
+             {"potential", "path", "pairing", "pairs", "classifier", "coverage", "kernel", "slice"}) {
+            Scene scene;
+            scene.show(run, {}, {stop.get_token()});
+            QVERIFY_THROWS_EXCEPTION(Cancelled, figureNamed(name).build(scene));
+            scene.show(run, {});
+            QVERIFY(figureNamed(name).build(scene) == figureOf(run, name));
+        }
+    }
+
+    void theKernelFigureHoldsTheKernel() {
+        const Figure figure = figureOf(finished({.f = "ou", .samples = 5000}), "kernel");
+        const Map& truth = *figure[0].map;
+        const std::vector<double> places = figure[0].x.range.grid(truth.size);
+        for (std::size_t cell = 0; cell < truth.values.size(); cell += 97) {
+            const double exact = normalDensity(
+                places[cell % truth.size], places[cell / truth.size] * std::exp(-0.5), 1 - std::exp(-1.0));
+            VERIFY_NEAR(truth.values[cell], exact, 1e-6);
+            QCOMPARE(figure[2].map->values[cell], figure[1].map->values[cell] - truth.values[cell]);
+        }
+        QVERIFY(figure[1].map->range == truth.range);
+        QCOMPARE(figure[2].map->range.middle(), 0.0);
+        QVERIFY(figure[1].map->grey.front() == 1 && figure[1].map->grey[truth.values.size() / 2] == 0);
+    }
+
+    void axesHoldStillThroughTraining() {
+        const auto run = finished({.samples = 5000});
+        for (const NamedFigure& named : gallery()) {
+            const Figure start = figureOf(run, named.name.data(), {.checkpoint = 0});
+            const Figure end = figureOf(run, named.name.data(), {.time = 50});
+            for (std::size_t i = 0; i < start.size(); ++i)
+                QVERIFY2(start[i].x == end[i].x && start[i].y == end[i].y, named.name.data());
+        }
+    }
+
+    void theUntrainedKernelIsTheContrast() {
+        const Panel slice =
+            figureOf(finished({.samples = 1000}), "slice", {.checkpoint = 0, .x0 = -0.5}).front();
+        QCOMPARE(slice.x0, -0.5);
+        const Trace& contrast = slice.traces[2];
+        for (std::size_t i = 0; i < contrast.y.size(); ++i)
+            VERIFY_NEAR(slice.traces[3].y[i], contrast.y[i], 1e-5);
+    }
+
+    void csvHoldsEveryPointAndCell() {
+        Panel panel{"p",
+                    "title",
+                    {"x", {0, 1}},
+                    {"y", {2, 3}},
+                    {{"t", "label", Role::Truth, Mark::Line, {0.5}, {0.25}}}};
+        QCOMPARE(toCsv({panel}), "panel,series,x,y\np,t,0.5,0.25\n");
+        panel.map = Map{.key = "m", .label = "", .size = 2, .values = {5, 6, 7, 8}, .grey = {0, 1, 0, 0}};
+        QCOMPARE(toCsv({panel}),
+                 "panel,series,x,y,value,grey\np,m,0,2,5,0\np,m,0,3,6,1\np,m,1,2,7,0\np,m,1,3,8,0\np,t,0.5,0."
+                 "25,,\n");
+    }
+};
+
+QTEST_APPLESS_MAIN(FigureTest)
+#include "figure_test.moc"

@@ -1,0 +1,114 @@
+#include <hwy/targets.h>
+
+#include "core/learn/network.h"
+#include "core/series/simulate.h"
+#include "tests/support/checks.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+namespace {
+
+/// A network with every real parameter away from 0, and a batch that spans more than one tile.
+struct Problem {
+    Network network;
+    std::vector<float> features;
+    std::vector<std::uint8_t> labels;
+
+    Problem(std::size_t inputs, const std::vector<std::size_t>& hidden)
+        : network(inputs, hidden, Random(1, Purpose::Weights)) {
+        Random random(2, Purpose::Noise);
+        for (int row = 0; row < 301; ++row) {
+            for (std::size_t k = 0; k < inputs; ++k) features.push_back(static_cast<float>(random.normal()));
+            labels.push_back(features.back() + random.normal() > 0 ? 1 : 0);
+        }
+        // The output layer starts at 0, and only its real weights get a gradient.
+        const std::vector<float> slopes = gradient();
+        for (std::size_t i = 0; i < slopes.size(); ++i) {
+            if (slopes[i] != 0) network.parameters()[i] = static_cast<float>(0.5 * random.normal());
+        }
+    }
+
+    [[nodiscard]] std::vector<float> gradient() const {
+        std::vector<float> result(network.parameters().size());
+        Network::Pass(network).squaredLoss(features, labels, result);
+        return result;
+    }
+
+    [[nodiscard]] double loss() const {
+        const std::vector<float> logits = network.logits(features);
+        double sum = 0;
+        for (std::size_t i = 0; i < logits.size(); ++i) sum += std::pow(sigmoid(logits[i]) - labels[i], 2);
+        return sum / static_cast<double>(logits.size());
+    }
+
+    /// The largest miss of `claimed` from central differences, as a share of the largest slope.
+    double gradientError(const std::vector<float>& claimed) {
+        constexpr float step = 1.0F / 64;
+        double miss = 0;
+        double scale = 0;
+        for (std::size_t i = 0; i < claimed.size(); ++i) {
+            float& parameter = network.parameters()[i];
+            const float original = std::exchange(parameter, parameter + step);
+            const double above = loss();
+            parameter = original - step;
+            const double slope = (above - loss()) / (2 * step);
+            parameter = original;
+            miss = std::max(miss, std::abs(claimed[i] - slope));
+            scale = std::max(scale, std::abs(slope));
+        }
+        return miss / scale;
+    }
+};
+
+constexpr double gradientTolerance = 3e-4;
+
+}  // namespace
+
+class NetworkTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theGradientMatchesDifferences() {
+        for (const auto& [inputs, hidden] :
+             {std::pair<std::size_t, std::vector<std::size_t>>{2, {7}}, {2, {33, 9}}, {4, {5, 6, 7}}}) {
+            Problem problem(inputs, hidden);
+            VERIFY_BELOW(problem.gradientError(problem.gradient()), gradientTolerance);
+        }
+    }
+
+    void theCheckCatchesAWrongGradient() {
+        Problem problem(2, {7});
+        std::vector<float> wrong = problem.gradient();
+        wrong[3] *= 1.1F;
+        QVERIFY(problem.gradientError(wrong) > gradientTolerance);
+    }
+
+    void anUntrainedNetworkSaysOneHalf() {
+        const Network network(2, std::vector<std::size_t>{64, 64}, Random(1, Purpose::Weights));
+        QCOMPARE(network.logits(std::vector<float>{0.3F, -2}), std::vector<float>{0});
+    }
+
+    void everyVectorTargetAgrees() {
+        const Problem problem(2, {40, 40});
+        const Process process("x^4 + abs(x) + exp(-x^2) + log(cosh(x)) + sqrt(1 + x^2)");
+        const auto path = [&] {
+            return simulate(process, {.eta = 0.01, .samples = 3, .paths = 20}).series.values;
+        };
+        const std::vector<float> gradient = problem.gradient();
+        const Points positions = path();
+        for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+            hwy::SetSupportedTargetsForTest(target);
+            const std::vector<float> otherGradient = problem.gradient();
+            const Points otherPositions = path();
+            hwy::SetSupportedTargetsForTest(0);
+            for (std::size_t i = 0; i < gradient.size(); ++i)
+                VERIFY_NEAR(otherGradient[i], gradient[i], 1e-6);
+            for (std::size_t i = 0; i < positions.size(); ++i)
+                VERIFY_NEAR(otherPositions(i, 0), positions(i, 0), 1e-5);
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(NetworkTest)
+#include "network_test.moc"

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QAction>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTest>
+#include <stdexcept>
+
+#include "ui/plot/interactive_plot.h"
+#include "ui/window/main_window.h"
+
+namespace driftlab::testing {
+
+/// A real window, worked through its widgets as a user would.
+class WindowDriver {
+public:
+    static constexpr int patienceMs = 120'000;
+
+    explicit WindowDriver(const Settings& settings = {.samples = 3000, .epochs = 5}) : window(settings) {
+        window.show();
+    }
+
+    template <class Widget>
+    Widget& find(const QString& name) {
+        if (auto* found = window.findChild<Widget*>(name)) return *found;
+        throw std::runtime_error("The window has no " + name.toStdString());
+    }
+
+    /// The first plot of that name on the tab in front.
+    ui::InteractivePlot& plot(const QString& name) {
+        return *find<QTabWidget>("views").currentWidget()->findChild<ui::InteractivePlot*>(name);
+    }
+
+    void type(const QString& name, const QString& text) {
+        auto& box = find<QLineEdit>(name);
+        box.selectAll();
+        QTest::keyClick(&box, Qt::Key_Backspace);
+        QTest::keyClicks(&box, text);
+        QTest::keyClick(&box, Qt::Key_Return);
+    }
+
+    void choose(const QString& name, int index) {
+        auto& menu = find<QComboBox>(name);
+        menu.setCurrentIndex(index);
+        emit menu.activated(index);
+    }
+
+    void choose(const QString& name, const QString& item) {
+        choose(name, find<QComboBox>(name).findText(item));
+    }
+    void trigger(const QString& name) { find<QAction>(name).trigger(); }
+
+    /// Answers the file dialog that is open.
+    void answer(const std::string& path) {
+        auto* dialog = window.findChildren<QFileDialog*>().back();
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
+        static_cast<QDialog*>(dialog)->accept();
+    }
+
+    /// What a label shows, or nothing if it is hidden.
+    QString shown(const QString& name) {
+        return find<QLabel>(name).isVisible() ? find<QLabel>(name).text() : QString();
+    }
+
+    [[nodiscard]] bool settle() {
+        return QTest::qWaitFor([this] { return window.session().isSettled(); }, patienceMs);
+    }
+
+    const Settings& settings() { return window.document().settings(); }
+    const Snapshot& run() { return window.session().run(); }
+
+    ui::MainWindow window;
+};
+
+}  // namespace driftlab::testing

@@ -1,0 +1,197 @@
+#include <QSlider>
+
+#include "core/experiment/pipeline.h"
+#include "tests/support/checks.h"
+#include "tests/support/samples.h"
+#include "tests/support/window_driver.h"
+#include "ui/window/appearance.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+class ControlsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { ui::dressApplication(); }
+
+    void everySettingHasAControlWithATooltip() {
+        WindowDriver driver;
+        for (const Setting& setting : declaredSettings()) {
+            if (setting.key == "data") continue;  // Chosen with File ▸ Open.
+            const QString name = asQString(setting.key == "seed" ? "seed" : setting.key + "-field");
+            QVERIFY(!driver.find<QWidget>(name).toolTip().isEmpty());
+        }
+    }
+
+    void aChangeShowsItsFinalAnswer() {
+        WindowDriver driver;
+        driver.choose("preset", "Quartic");
+        driver.type("eta", "0.25");
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.find<QLineEdit>("f").text(), "a*x^4/4 + b*x^2/2");
+        QCOMPARE(driver.run().truth->eta(), 0.25);
+        QCOMPARE(driver.window.session().checkpoint() + 1, driver.run().training.checkpoints.size());
+        VERIFY_CONTAINS(driver.shown("fact-0"), "Strongly convex");
+    }
+
+    void typingTakesEffectWithoutReturn() {
+        WindowDriver driver;
+        QTest::keyClicks(&driver.find<QLineEdit>("f"), "x+");
+        QTRY_COMPARE(driver.settings().f, "x+h*(x^2 - 1)^2");
+        QCOMPARE(driver.settings().constants.at("h"), 2.0);
+        QCOMPARE(driver.find<QComboBox>("preset").currentText(), "Your own formula");
+    }
+
+    void aNewConstantGetsASliderAtOne() {
+        WindowDriver driver;
+        driver.type("f", "k*x^2");
+        QCOMPARE(driver.find<QLineEdit>("constant-k").text(), "1");
+        QVERIFY(driver.window.findChild<QSlider*>("constant-h-slider") == nullptr);
+        auto& slider = driver.find<QSlider>("constant-k-slider");
+        slider.setValue(slider.maximum());
+        QVERIFY(driver.settle());
+        VERIFY_NEAR(driver.run().process->rates().values.front(), 2 * driver.settings().constants.at("k"),
+                    1e-6);
+        QVERIFY(driver.settings().constants.at("k") > 1);
+    }
+
+    void badInputIsExplainedBesideItsFieldAndTheLastResultStays_data() {
+        QTest::addColumn<QString>("field");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("x^2 + (") << "f"
+                                 << "position 8";
+        QTest::newRow("-x^2") << "f"
+                              << "no finite integral";
+        QTest::newRow("sqrt(x)") << "f"
+                                 << "not finite";
+        QTest::newRow("<b>") << "f"
+                             << "'<'";
+        QTest::newRow("0") << "eta"
+                           << "positive";
+        QTest::newRow("nan") << "eta"
+                             << "positive";
+        QTest::newRow("1e-25") << "eta"
+                               << "too short";
+        QTest::newRow("20") << "samples"
+                            << "Too few";
+        QTest::newRow("1e12") << "samples"
+                              << "50,000,000";
+        QTest::newRow("x^2") << "q"
+                             << "cannot be normalised";
+    }
+
+    void badInputIsExplainedBesideItsFieldAndTheLastResultStays() {
+        QFETCH(QString, field);
+        QFETCH(QString, cause);
+        WindowDriver driver;
+        driver.choose("contrast", "Your own formula");
+        QVERIFY(driver.settle());
+        const Figure before = *driver.plot("slice").figure();
+        const QString good = driver.find<QLineEdit>(field).text();
+
+        driver.type(field, QTest::currentDataTag());
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.shown(field + "-message"), cause);
+        QCOMPARE(driver.find<QLabel>(field + "-message").textFormat(), Qt::PlainText);
+        QCOMPARE(driver.find<QLineEdit>(field).text(), QTest::currentDataTag());
+        QVERIFY(*driver.plot("slice").figure() == before);
+
+        driver.type(field, good);
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.shown(field + "-message"), QString());
+    }
+
+    void aGoodRunCutShortByBadInputIsFinished() {
+        WindowDriver driver({.samples = 50'000});
+        QTRY_VERIFY_WITH_TIMEOUT(driver.run().task != nullptr, WindowDriver::patienceMs);
+        driver.type("f", "x^");
+        QVERIFY(driver.settle());
+        QVERIFY(driver.run().outcome == Outcome::Completed);
+        VERIFY_CONTAINS(driver.shown("f-message"), "position 3");
+    }
+
+    void divergenceIsExplainedBesideTheRate() {
+        WindowDriver driver;
+        driver.type("learning_rate", "1000");
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.shown("learning_rate-message"), "diverged");
+    }
+
+    void aDragIsOneStepToUndo() {
+        WindowDriver driver;
+        const Settings before = driver.settings();
+        auto& slider = driver.find<QSlider>("eta-slider");
+        slider.setSliderDown(true);
+        for (const int position : {100, 120, 140}) slider.setValue(position);
+        slider.setSliderDown(false);
+        const Settings after = driver.settings();
+        QVERIFY(after.eta < before.eta);
+        driver.trigger("undo");
+        QVERIFY(driver.settings() == before);
+        QCOMPARE(driver.find<QLineEdit>("eta").text(), "0.5");
+        driver.trigger("redo");
+        QVERIFY(driver.settings() == after);
+    }
+
+    void fiveHundredRandomChangesEndInTheRightResult() {
+        const Scratch scratch;
+        const QString data = asQString(scratch.write("series.txt", autoregressiveTable(2000, 1e-8)));
+        WindowDriver driver({.samples = 20'000});
+        Random random(1, Purpose::Start);
+        const auto pick = [&](const QStringList& options) {
+            return options[static_cast<qsizetype>(random.below(options.size()))];
+        };
+        const auto below = [&](int count) { return static_cast<int>(random.below(count)); };
+        const std::vector<std::function<void()>> changes{
+            [&] { driver.choose("preset", below(7)); },
+            [&] { driver.choose("contrast", below(8)); },
+            [&] {
+                driver.type("f", pick({"a*x^4 - b*x^2", "abs(x)", "(x - 50)^2", "x^", "-x^2", ""}));
+            },
+            [&] {
+                driver.type("eta", pick({"0.01", "0.3", "2", "0", "oops"}));
+            },
+            [&] {
+                driver.type("samples", pick({"500", "20000", "2e6", "3"}));
+            },
+            [&] {
+                driver.type("hidden", pick({"16", "64,64", "8,8,8", "0"}));
+            },
+            [&] { driver.find<QDoubleSpinBox>("seed").setValue(below(100)); },
+            [&] {
+                const auto sliders = driver.window.findChildren<QSlider*>();
+                QSlider* slider = sliders[below(static_cast<int>(sliders.size()))];
+                slider->setValue(below(slider->maximum() + 1));
+            },
+            [&] {
+                driver.trigger(pick({"run", "step", "restart", "undo", "redo", "dark"}));
+            },
+            [&] { driver.find<QTabWidget>("views").setCurrentIndex(below(3)); },
+            [&] {
+                if (below(3) == 0) driver.window.files().openPath(data);
+            },
+        };
+        int duringWork = 0;
+        for (int i = 0; i < 500; ++i) {
+            duringWork += driver.window.session().working() != nullptr ? 1 : 0;
+            changes[random.below(changes.size())]();
+            QTest::qWait(below(4) == 0 ? below(80) : 0);
+        }
+        QVERIFY(duringWork > 150);
+
+        driver.choose("preset", "Double well");
+        driver.choose("contrast", "Gaussian");
+        for (const auto& [name, text] :
+             {std::pair{"eta", "0.4"}, {"samples", "4000"}, {"epochs", "3"}, {"learning_rate", "0.005"}}) {
+            driver.type(name, text);
+        }
+        QVERIFY(driver.settle());
+        QVERIFY(driver.run().outcome == Outcome::Completed);
+        QVERIFY(driver.run().training.summary->truth->kl ==
+                Pipeline().run(driver.settings()).training.summary->truth->kl);
+    }
+};
+
+QTEST_MAIN(ControlsTest)
+#include "controls_test.moc"

@@ -1,0 +1,236 @@
+#include <QMenu>
+#include <QSlider>
+#include <QXmlStreamReader>
+
+#include "tests/support/checks.h"
+#include "tests/support/samples.h"
+#include "tests/support/window_driver.h"
+#include "ui/plot/export.h"
+#include "ui/window/appearance.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+namespace {
+
+QPoint pixelAt(const ui::InteractivePlot& plot, double x) {
+    const ui::PanelPlot& panel = plot.panels().front();
+    return {static_cast<int>(panel.xAxis().coordToPixel(x)), panel.area().center().y()};
+}
+
+}  // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { ui::dressApplication(); }
+
+    void opensLearningTheDoubleWellAndEveryFigureHasAPlace() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.run().process->potential().text, "h*(x^2 - 1)^2");
+        auto& views = driver.find<QTabWidget>("views");
+        QSet<QString> names;
+        for (int i = 0; i < views.count(); ++i) {
+            views.setCurrentIndex(i);
+            QVERIFY(driver.settle());
+            for (const auto* plot : views.currentWidget()->findChildren<ui::InteractivePlot*>()) {
+                QVERIFY(plot->figure() != nullptr);
+                names.insert(plot->objectName());
+            }
+        }
+        QCOMPARE(static_cast<std::size_t>(names.size()), gallery().size());
+    }
+
+    void playbackTakesItsPaceAndAChangeDoesNot() {
+        const Training training{.checkpoints = std::vector<Checkpoint>(65), .plannedCheckpoints = 65};
+        ui::Playback playback;
+        playback.advance(4, training);
+        QCOMPARE(playback.checkpoint(training), 32U);
+        playback.advance(4, training);
+        QCOMPARE(playback.checkpoint(training), 64U);
+        playback.restart();
+        playback.setPace(64);
+        playback.advance(4, training);
+        QCOMPARE(playback.checkpoint(training), 4U);
+        playback.followNewest();
+        QCOMPARE(playback.checkpoint(training), 64U);
+    }
+
+    void theTimelineScrubsStepsAndRestarts() {
+        WindowDriver driver;
+        driver.choose("pace", "At once");
+        QVERIFY(driver.settle());
+        const QString finalKl = driver.shown("kl");
+        const Figure trained = *driver.plot("slice").figure();
+
+        driver.find<QSlider>("timeline").setValue(0);
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.shown("moment"), "step 0,");
+        QVERIFY(driver.shown("kl") != finalKl && *driver.plot("slice").figure() != trained);
+        QCOMPARE(driver.find<QAction>("run").text(), "Run");
+        driver.trigger("step");
+        QCOMPARE(driver.find<QSlider>("timeline").value(), 1);
+
+        driver.choose("pace", "3 s");
+        driver.trigger("restart");
+        QCOMPARE(driver.window.session().checkpoint(), 0U);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.shown("kl"), finalKl, WindowDriver::patienceMs);
+    }
+
+    void aPausedWindowSleepsEvenInTheMiddleOfTraining() {
+        WindowDriver driver({.epochs = 10'000});
+        QTRY_VERIFY_WITH_TIMEOUT(!driver.run().training.scores.empty(), WindowDriver::patienceMs);
+        driver.trigger("run");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.window.session().isAsleep(), WindowDriver::patienceMs);
+        QVERIFY(driver.run().outcome == Outcome::Running);
+        const auto still = driver.plot("potential").figure();
+        driver.trigger("run");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.plot("potential").figure() != still, WindowDriver::patienceMs);
+    }
+
+    void draggingTheSliceMovesItAndRetrainsNothing() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        const std::uint64_t job = driver.run().job;
+        ui::InteractivePlot& plot = driver.plot("slice");
+        plot.replot();
+        QTest::mousePress(&plot, Qt::LeftButton, {}, pixelAt(plot, *plot.figure()->front().x0));
+        QTest::mouseMove(&plot, pixelAt(plot, -0.5));
+        QTest::mouseRelease(&plot, Qt::LeftButton, {}, pixelAt(plot, -0.5));
+        QVERIFY(driver.settle());
+        VERIFY_NEAR(*plot.figure()->front().x0, -0.5, 0.03);
+        QTest::keyClick(&plot, Qt::Key_Right);
+        QVERIFY(*driver.settings().x0 > -0.47);
+        QCOMPARE(driver.run().job, job);
+    }
+
+    void aZoomSurvivesNewDataUntilItIsReset() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        ui::InteractivePlot& plot = driver.plot("slice");
+        const auto width = [&] { return plot.panels().front().xAxis().range().size(); };
+        const double whole = width();
+        QTest::keyClick(&plot, Qt::Key_Plus);
+        driver.choose("contrast", "Uniform");
+        QVERIFY(driver.settle());
+        QCOMPARE(width(), 0.8 * whole);
+        QTest::mouseDClick(&plot, Qt::LeftButton);
+        QCOMPARE(width(), whole);
+    }
+
+    void thePointerReadsValuesOut() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        ui::InteractivePlot& plot = driver.plot("slice");
+        plot.replot();
+        const QPointF pixel = pixelAt(plot, 1);
+        QMouseEvent move(QEvent::MouseMove, pixel, plot.mapToGlobal(pixel), Qt::NoButton, {}, {});
+        QApplication::sendEvent(&plot, &move);
+        VERIFY_CONTAINS(plot.findChild<QLabel*>("read-out")->text(), "true: 1.35");
+    }
+
+    void anExperimentIsSavedAndOpenedThroughTheMenus() {
+        const Scratch scratch;
+        WindowDriver driver;
+        driver.type("constant-h", "3");
+        driver.trigger("save");
+        driver.answer(scratch.path("lecture"));
+        VERIFY_CONTAINS(driver.window.windowTitle(), "lecture.json");
+        driver.choose("preset", "Quartic");
+        QVERIFY(driver.window.isWindowModified());
+        driver.trigger("open");
+        driver.answer(scratch.path("lecture.json"));
+        QCOMPARE(driver.find<QComboBox>("preset").currentText(), "Double well");
+        QCOMPARE(driver.find<QLineEdit>("constant-h").text(), "3");
+    }
+
+    void aBadFileOrPathIsExplainedAndChangesNothing() {
+        const Scratch scratch;
+        WindowDriver driver;
+        const Settings before = driver.settings();
+        driver.window.files().openPath(
+            asQString(scratch.write("new.json", R"({"format": "driftlab-experiment", "version": 9})")));
+        VERIFY_CONTAINS(driver.shown("banner"), "newer driftlab");
+        driver.window.files().openPath(asQString(scratch.write("words.txt", "no numbers")));
+        VERIFY_CONTAINS(driver.shown("banner"), "no rows of numbers");
+        driver.trigger("save-as");
+        driver.answer(scratch.path("absent/run.json"));
+        VERIFY_CONTAINS(driver.shown("banner"), "Cannot write");
+        QVERIFY(driver.settings() == before);
+    }
+
+    void aMeasuredSeriesShowsItsLikelihoodInPlaceOfTheTruth() {
+        const Scratch scratch;
+        WindowDriver driver;
+        driver.trigger("open");
+        driver.answer(scratch.write("trap.txt", "\n" + autoregressiveTable(3000, 1e-8)));
+        QVERIFY(driver.settle());
+        QCOMPARE(driver.shown("fact-0"), "3,000 observations");
+        VERIFY_CONTAINS(driver.shown("likelihood"), "17.");
+        QVERIFY(driver.shown("kl").isEmpty() && !driver.find<QWidget>("eta-field").isVisible());
+        driver.choose("column", "column 2");
+        QVERIFY(driver.settle());
+        VERIFY_CONTAINS(driver.shown("column-message"), "clock");
+    }
+
+    void everyPlotExportsFromTheMenu() {
+        const Scratch scratch;
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        auto& menu = driver.find<QMenu>("export");
+        emit menu.aboutToShow();
+        QCOMPARE(menu.actions().size(), 6);
+        for (qsizetype i = 0; i < menu.actions().size(); ++i) {
+            const QString name = QString::number(i);
+            for (const char* extension : {".png", ".pdf", ".csv"}) {
+                menu.actions()[i]->trigger();
+                driver.answer(scratch.path(name + extension));
+            }
+            QCOMPARE(QImage::fromData(scratch.read(name + ".png")).height(), 1080);
+            QVERIFY(scratch.read(name + ".pdf").startsWith("%PDF") &&
+                    !scratch.read(name + ".pdf").contains("DCTDecode"));
+            QVERIFY(scratch.read(name + ".csv").startsWith("panel,series,x,y"));
+        }
+    }
+
+    void markupInALabelStaysTextInSvg() {
+        const Scratch scratch;
+        const std::string label = "<b>a&b</b>";
+        ui::exportFigure({{"key", label, {label}, {"y"}}}, scratch.path("figure.svg"));
+        QXmlStreamReader svg(scratch.read("figure.svg"));
+        int found = 0;
+        while (!svg.atEnd())
+            found += svg.readNext() == QXmlStreamReader::Characters && svg.text() == asQString(label) ? 1 : 0;
+        QVERIFY(!svg.hasError());
+        QCOMPARE(found, 3);
+    }
+
+    void closingInTheMiddleOfAnyPhaseCancelsIt_data() {
+        QTest::addColumn<int>("phase");
+        QTest::newRow("simulating") << static_cast<int>(Phase::Simulating);
+        QTest::newRow("fitting q") << static_cast<int>(Phase::FirstRound);
+        QTest::newRow("training") << static_cast<int>(Phase::Training);
+    }
+
+    // Each of these runs would take far longer than the test may, if closing waited for it.
+    void closingInTheMiddleOfAnyPhaseCancelsIt() {
+        QFETCH(int, phase);
+        const auto wanted = static_cast<Phase>(phase);
+        Settings settings{.q = wanted == Phase::FirstRound ? "adaptive" : "gaussian", .epochs = 50'000};
+        if (wanted == Phase::Simulating) settings = {.f = "prinz", .eta = 5, .samples = 1'500'000};
+        std::weak_ptr<const Process> process;
+        {
+            WindowDriver driver(settings);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.run().process && driver.run().phase == wanted,
+                                     WindowDriver::patienceMs);
+            process = driver.run().process;
+            QVERIFY(driver.run().outcome == Outcome::Running && driver.window.close());
+        }
+        QVERIFY(process.expired());
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"
