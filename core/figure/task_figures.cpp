@@ -17,7 +17,7 @@ Panel classifierPanel(Scene& scene, std::string title) {
     return mapPanel(scene, std::move(title), std::move(map));
 }
 
-/// log(p/q), with p the true kernel where there is one. It is floored where p rounds to 0.
+/// log(density/q), floored where the density rounds to 0.
 Scene::Grid logRatio(Scene& scene, const Scene::Grid& density) {
     Scene::Grid ratio = scene.logContrast();
     for (std::size_t cell = 0; cell < ratio.size(); ++cell)
@@ -98,13 +98,12 @@ std::optional<Figure> classifier(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     Figure figure{classifierPanel(scene, "The classifier h")};
     figure[0].map = greyedWithoutData(scene, *figure[0].map);
-    if (scene.run().truth) {
-        Map optimum{"optimum", "h*", ColourScale::Probability, {0, 1}};
-        optimum.values = logRatio(scene, scene.trueDensity());
-        for (double& value : optimum.values) value = sigmoid(value);
-        figure.push_back(
-            mapPanel(scene, "The optimum h* = p*/(p* + q)", greyedWithoutData(scene, std::move(optimum))));
-    }
+    const bool known = scene.run().truth != nullptr;
+    Map optimum{known ? "optimum" : "observed", "h*", ColourScale::Probability, {0, 1}};
+    optimum.values = logRatio(scene, known ? scene.trueDensity() : scene.observedDensity());
+    for (double& value : optimum.values) value = sigmoid(value);
+    figure.push_back(mapPanel(scene, known ? "The optimum h* = p*/(p* + q)" : "The optimum, from smoothed counts",
+                              greyedWithoutData(scene, std::move(optimum))));
     return figure;
 }
 

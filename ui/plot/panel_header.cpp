@@ -62,7 +62,7 @@ void PanelHeader::draw(QCPPainter* painter) {
     painter->drawText(area.adjusted(indent, 0, 0, 0), Qt::TextWordWrap, title_);
 
     painter->setFont(legendFont_);
-    painter->drawText(area.adjusted(0, 0, -indent, 0), Qt::AlignRight | Qt::AlignBottom, scaleLabel_);
+    painter->drawText(area.adjusted(0, 0, -indent, -2), Qt::AlignRight | Qt::AlignBottom, scaleLabel_);
     const std::vector<QRect> boxes = flow(area.width());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const QRect box = boxes[i].translated(area.left(), area.top() + titleHeight(area.width()));

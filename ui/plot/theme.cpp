@@ -76,6 +76,7 @@ QPalette Theme::palette() const {
         result.setColor(role, ink);
         result.setColor(QPalette::Disabled, role, noData.darker(dark ? 80 : 125));
     }
+    if (dark) result.setColor(QPalette::Light, grid.lighter(150));
     result.setColor(QPalette::Base, paper);
     result.setColor(QPalette::ToolTipBase, paper);
     result.setColor(QPalette::PlaceholderText, faintInk);
