@@ -15,6 +15,8 @@ Report exportFigure(const Invocation& invocation);
 /// Returns the exit status once the window has been closed.
 int openWindow(const Invocation& invocation);
 
+void describePotential(const Potential& potential, double eta, Report& report);
+
 /// Runs the whole pipeline under a progress bar, and passes its warnings on. Throws unless it completes.
 Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& report);
 

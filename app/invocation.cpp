@@ -188,6 +188,7 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     if (flags.all("file").size() > 1) throw InputError("", "The window opens one file at a time.");
     invocation.settings = settingsFrom(chosen, flags);
     invocation.file = flags.last("file");
+    invocation.experiment = flags.last("--experiment");
     invocation.save = flags.last("--save");
     invocation.at = flags.last("--at");
     invocation.out = flags.last("--out");

@@ -15,6 +15,7 @@ struct Invocation {
     Command command = Command::Window;
     Settings settings{};
     std::optional<std::string> file{};  ///< For the window to open.
+    std::optional<std::string> experiment{};
     std::optional<std::string> save{};
     std::optional<std::string> at{};
     std::optional<std::string> out{};

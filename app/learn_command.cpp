@@ -73,6 +73,7 @@ Report learn(const Invocation& invocation) {
     const PointPairs at = invocation.at ? readPairs(*invocation.at) : PointPairs();
     Report report;
     const Snapshot run = runToEnd(invocation.settings, 1, report);
+    if (run.process) describePotential(run.process->potential(), run.settings.eta, report);
     describeData(run, report);
     describeScores(run, report);
     const LearnedKernel& kernel = *run.training.checkpoints.back().kernel;

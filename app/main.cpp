@@ -5,6 +5,7 @@
 #include "app/commands.h"
 #include "core/base/files.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/experiment/constants.h"
 #include "core/experiment/experiment_file.h"
 
@@ -23,11 +24,30 @@ Report runSubcommand(const Invocation& invocation) {
     }
 }
 
+/// An experiment may be saved over itself, but no other input is ever replaced by an output.
+void protectInputs(const Invocation& invocation) {
+    const auto protect = [](const std::optional<std::string>& input, const std::optional<std::string>& output,
+                            const std::string& field) {
+        std::error_code absent;
+        if (input && output && std::filesystem::equivalent(*input, *output, absent)) {
+            throw InputError(
+                field,
+                inQuotes(*output) + " is an input of this command, and would be lost. Choose another name.");
+        }
+    };
+    for (const std::optional<std::string>& input : {std::optional(invocation.settings.data), invocation.at}) {
+        protect(input, invocation.out, "out");
+        protect(input, invocation.save, "save");
+    }
+    protect(invocation.experiment, invocation.out, "out");
+}
+
 int run(const Invocation& invocation) {
     std::optional<ThreadLimit> limit;
     if (invocation.threads) limit.emplace(*invocation.threads);
     if (invocation.command == Command::Window) return openWindow(invocation);
 
+    protectInputs(invocation);
     if (invocation.save) requireWritable(*invocation.save, "save");
     const Report report = runSubcommand(invocation);
     if (invocation.save) saveExperiment(*invocation.save, resolved(invocation.settings));

@@ -20,14 +20,7 @@ std::shared_ptr<const Process> processOf(const Settings& settings, Report& repor
         throw InputError(
             "f", "This command needs a potential, and a measured series has none. Give one with --f.");
     auto process = std::make_shared<const Process>(*f, settings.constants);
-    const Potential& potential = process->potential();
-    std::string described = printFormula(potential.formula);
-    report["f"] = described;
-    report["constants"] = potential.constants;
-    report["eta"] = settings.eta;
-    for (const auto& [name, value] : potential.constants) described += fmt::format(", {} = {}", name, value);
-    report.say("f", described);
-    report.say("Lag η", exactText(settings.eta));
+    describePotential(process->potential(), settings.eta, report);
     return process;
 }
 
@@ -71,6 +64,16 @@ void describeRates(const Rates& rates, Report& report) {
 }
 
 }  // namespace
+
+void describePotential(const Potential& potential, double eta, Report& report) {
+    std::string described = printFormula(potential.formula);
+    report["f"] = described;
+    report["constants"] = potential.constants;
+    report["eta"] = eta;
+    for (const auto& [name, value] : potential.constants) described += fmt::format(", {} = {}", name, value);
+    report.say("f", described);
+    report.say("Lag η", exactText(eta));
+}
 
 Report truth(const Invocation& invocation) {
     Report report;
@@ -121,6 +124,7 @@ Report simulate(const Invocation& invocation) {
     report.say("Inner step", fmt::format("{}, {} to each observation", roundedText(simulation.plan.step),
                                          countText(simulation.plan.count)));
     report.say("Speed", roundedText(simulation.stepsPerSecond / 1e6) + " million steps a second");
+    report.say("Output", invocation.out ? inQuotes(*invocation.out) : "none: --out FILE writes the path");
     return report;
 }
 

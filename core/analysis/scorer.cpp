@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -167,7 +166,7 @@ TruthScores Scorer::compare(const Row& row, std::span<const float> logits, doubl
 Scores Scorer::quick(const LearnedKernel& kernel) const {
     Scores scores{.trainingLoss = meanLoss(kernel, trainingSample_, {}),
                   .heldOutLoss = meanLoss(kernel, heldOutSample_, {}),
-                  .rowMass = {0, std::numeric_limits<double>::infinity(), 0}};
+                  .rowMass = {0, infinity, 0}};
     TruthScores sums;
     std::vector<double> starts;
     std::vector<double> logMasses;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 namespace driftlab {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 struct Interval {
     double low = 0;

@@ -131,6 +131,12 @@ std::string roundedText(double value, int digits) {
     return fmt::format("{}e{}", text.substr(0, mark), parseNumber(text.substr(mark + 1)).value_or(0));
 }
 
+std::string typesetText(double value, int digits) {
+    std::u32string text = decodeUtf8(roundedText(value, digits));
+    std::ranges::replace(text, U'-', U'−');
+    return encodeUtf8(text);
+}
+
 std::string countText(std::size_t count) {
     std::string text = std::to_string(count);
     for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");

@@ -29,6 +29,8 @@ std::optional<double> parseNumber(std::string_view text);
 std::string exactText(double value);
 /// For people: `digits` significant digits, and 1.5e-8 for 1.5e-08.
 std::string roundedText(double value, int digits = 3);
+/// The same with a true minus sign, for plots and labels.
+std::string typesetText(double value, int digits = 3);
 /// 1234567 as 1,234,567.
 std::string countText(std::size_t count);
 std::string percentText(double share);

@@ -55,7 +55,7 @@ Expression typedEnergy(std::string_view q, const Constants& constants) {
     const Expression formula = parseFormula(q, "q");
     if (dimensionOf(formula) == 0) {
         std::vector<std::string> names;
-        for (const NamedContrast& named : catalogue) names.emplace_back(named.name);
+        for (const NamedContrast& named : namedContrasts()) names.emplace_back(named.name);
         throw InputError(
             "q", fmt::format("q cannot be normalised: {} does not depend on x. Give a density in x, or "
                              "one of: {}.",

@@ -30,9 +30,10 @@ LabelledPairs cutPairs(const Dataset& dataset, Segment stretch, const Contrast& 
 
 /// The last place to cut at that leaves `wanted` transitions after it.
 std::size_t startOfLast(const Series& series, std::size_t lag, std::size_t wanted) {
-    for (auto segment = series.segments.rbegin(); segment != series.segments.rend(); ++segment) {
-        const std::size_t here = segment->size() > lag ? segment->size() - lag : 0;
-        if (here >= wanted) return segment->end - lag - wanted;
+    for (std::size_t i = series.segments.size(); i-- > 0;) {
+        const Segment& segment = series.segments[i];
+        const std::size_t here = segment.size() > lag ? segment.size() - lag : 0;
+        if (here >= wanted) return segment.end - lag - wanted;
         wanted -= here;
     }
     return 0;

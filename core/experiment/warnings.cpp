@@ -25,6 +25,11 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
             return warnings;  // Any other fault would follow from this one.
         }
     }
+    if (run.truth && run.settings.isMeasured() && scores.truth->kl > 0.1) {
+        return {{"eta", fmt::format("The data's kernel is far from that of f at η = {}. Check f, and that η "
+                                    "is the time that one lag of the data takes.",
+                                    exactText(run.settings.eta))}};
+    }
     const std::optional<References>& references = run.scorer->references();
     if (references && references->uncovered > 0.02) {
         warnings.push_back(

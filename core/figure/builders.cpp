@@ -6,7 +6,8 @@ namespace driftlab::figures {
 
 Panel mapPanel(const Scene& scene, std::string title, Map map) {
     map.size = Scene::gridSize;
-    return {.key = map.key,
+    std::string key = map.key;
+    return {.key = std::move(key),
             .title = std::move(title),
             .x = {scene.stateLabel("x"), scene.range()},
             .y = {"x′", scene.range()},

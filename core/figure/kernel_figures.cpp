@@ -99,7 +99,7 @@ std::optional<Figure> slice(Scene& scene) {
     const PointPairs row = pairsFrom(x0, places);
     const int digits = 3 + static_cast<int>(std::log10(std::max(1.0, std::abs(x0) / scene.range().width())));
     Panel panel{.key = "slice",
-                .title = "The kernel from x₀ = " + roundedText(x0, digits),
+                .title = "The kernel from x₀ = " + typesetText(x0, digits),
                 .x = {scene.stateLabel("x′"), scene.range()},
                 .y = {"density"},
                 .x0 = x0};

@@ -14,7 +14,7 @@ Panel classifierPanel(Scene& scene, std::string title) {
     Map map{"classifier", "h", ColourScale::Probability, {0, 1}};
     map.values = scene.logits();
     for (double& value : map.values) value = sigmoid(value);
-    return mapPanel(scene, std::move(title), std::move(map));
+    return mapPanel(scene, std::move(title), greyedWithoutData(scene, std::move(map)));
 }
 
 /// log(density/q), floored where the density rounds to 0.
@@ -97,12 +97,12 @@ std::optional<Figure> pairs(Scene& scene) {
 std::optional<Figure> classifier(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     Figure figure{classifierPanel(scene, "The classifier h")};
-    figure[0].map = greyedWithoutData(scene, *figure[0].map);
     const bool known = scene.run().truth != nullptr;
     Map optimum{known ? "optimum" : "observed", "h*", ColourScale::Probability, {0, 1}};
     optimum.values = logRatio(scene, known ? scene.trueDensity() : scene.observedDensity());
     for (double& value : optimum.values) value = sigmoid(value);
-    figure.push_back(mapPanel(scene, known ? "The optimum h* = p*/(p* + q)" : "The optimum, from smoothed counts",
+    figure.push_back(mapPanel(scene,
+                              known ? "The optimum h* = p*/(p* + q)" : "The optimum, from smoothed counts",
                               greyedWithoutData(scene, std::move(optimum))));
     return figure;
 }

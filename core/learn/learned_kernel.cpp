@@ -39,7 +39,7 @@ Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPan
 
 std::vector<double> finiteLogContrast(const Contrast& contrast, const PointPairs& pairs) {
     std::vector<double> values = contrast.logDensity(pairs);
-    for (double& value : values) value = value > -1e6 ? value : -1e6;
+    for (double& value : values) value = std::isfinite(value) ? std::max(value, -1e100) : -1e6;
     return values;
 }
 

@@ -17,7 +17,7 @@ namespace driftlab {
 Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPanel,
                          std::span<const double> extraEdges = {});
 
-/// log q, kept above −1e6 so that a q with zeros gives a large divergence and not an undefined one.
+/// log q, with −1e6 where q is 0, so that such a q gives a large divergence and not an undefined one.
 std::vector<double> finiteLogContrast(const Contrast& contrast, const PointPairs& pairs);
 
 /// The kernel that a classifier implies (Eq. 12): p = q·h/(1 − h), that is log p = log q + logit h.

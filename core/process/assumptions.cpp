@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/base/text.h"
 #include "core/formula/algebra.h"
@@ -10,8 +9,6 @@
 
 namespace driftlab {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Zooms in on the sample at which `function` is largest.
 double polishMaximum(const Program& function, Interval bracket, double best) {
@@ -74,7 +71,7 @@ std::vector<Assumptions::Verdict> Assumptions::verdicts() const {
     const bool linear = std::isfinite(growth);
     return {
         {"strongly_convex", rho > 0 ? "Strongly convex" : "Not strongly convex", rho > 0,
-         "ρ = " + roundedText(rho)},
+         "ρ = " + typesetText(rho)},
         {"smooth", smooth ? "Smooth" : "Not smooth enough", smooth, smoothEvidence},
         {"linear_growth", linear ? "Linear growth" : "No linear growth", linear,
          linear ? "K = " + roundedText(growth) : "f′ outgrows |x|"},

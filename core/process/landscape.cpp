@@ -14,8 +14,6 @@
 namespace driftlab {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 std::vector<double> numbersIn(const Expression& expression) {
     std::vector<double> numbers;
     for (const Expression& node : nodesOf(expression)) {

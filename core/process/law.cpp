@@ -1,13 +1,10 @@
 #include "core/process/law.h"
 
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 namespace driftlab {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 std::vector<double> unnormalised(const Landscape& landscape, std::span<const double> xs) {
     std::vector<double> values = landscape.heights(xs);

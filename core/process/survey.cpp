@@ -10,7 +10,6 @@
 namespace driftlab {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t denseSamples = 2001;
 constexpr std::size_t mostExtrema = 64;
 

@@ -119,7 +119,7 @@ void TableReader::findHeader(const std::vector<std::size_t>& content) {
     std::string_view header;
     if (firstData != content.begin()) {
         header = head_[*(firstData - 1)];
-    } else if (firstRow_ > 0 && isComment(head_[firstRow_ - 1])) {
+    } else if (firstRow_ > 0 && trimmed(head_[firstRow_ - 1]).starts_with('#')) {
         constexpr std::string_view plumedMark = "#! FIELDS";
         header = trimmed(head_[firstRow_ - 1]);
         header.remove_prefix(header.starts_with(plumedMark) ? plumedMark.size() : 1);

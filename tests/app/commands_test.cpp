@@ -136,6 +136,8 @@ private slots:
         QTest::newRow("learn --data at.csv --q euler") << "needs a potential";
         QTest::newRow("export --figure nothing --out x.png") << "kernel";
         QTest::newRow("export --figure kernel --out x.bmp") << ".png";
+        QTest::newRow("export --figure slice --data at.csv --out ./at.csv") << "would be lost";
+        QTest::newRow("truth --at at.csv --save at.csv") << "would be lost";
         QTest::newRow("lern") << "learn";
     }
 

@@ -32,7 +32,7 @@ private slots:
         QCOMPARE(driver.find<QLineEdit>("f").text(), "a*x^4/4 + b*x^2/2");
         QCOMPARE(driver.run().truth->eta(), 0.25);
         QCOMPARE(driver.window.session().checkpoint() + 1, driver.run().training.checkpoints.size());
-        VERIFY_CONTAINS(driver.shown("fact-0"), "Strongly convex");
+        VERIFY_CONTAINS(driver.shown("fact-2"), "Strongly convex");
     }
 
     void typingTakesEffectWithoutReturn() {
@@ -96,6 +96,8 @@ private slots:
         QCOMPARE(driver.find<QLabel>(field + "-message").textFormat(), Qt::PlainText);
         QCOMPARE(driver.find<QLineEdit>(field).text(), QTest::currentDataTag());
         QVERIFY(*driver.plot("slice").figure() == before);
+        QCOMPARE(driver.shown("fact-2").isEmpty(), field == "f");
+        if (field == "f") VERIFY_CONTAINS(driver.shown("hint-0"), "last good result");
 
         driver.type(field, good);
         QVERIFY(driver.settle());
@@ -116,6 +118,19 @@ private slots:
         driver.type("learning_rate", "1000");
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.shown("learning_rate-message"), "diverged");
+    }
+
+    void spacePausesFromANumberButNotFromAFormula() {
+        WindowDriver driver;
+        driver.window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&driver.window));
+        for (const char* name : {"f", "eta"}) {
+            QVERIFY(!driver.window.session().playback().isPaused());
+            driver.find<QLineEdit>(name).setFocus();
+            QTest::keyClick(&driver.find<QLineEdit>(name), Qt::Key_Space);
+        }
+        QVERIFY(driver.window.session().playback().isPaused());
+        QCOMPARE(driver.find<QLineEdit>("eta").text(), "0.5");
     }
 
     void aDragIsOneStepToUndo() {

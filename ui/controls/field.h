@@ -26,6 +26,7 @@ public:
 
 signals:
     void editorsChanged();
+    void fileWanted();
 
 protected:
     Field(Document& document, const Setting& setting);

@@ -15,6 +15,7 @@ namespace {
 TextBox* formulaBox(const QString& name, const QString& label, QWidget* parent) {
     auto* box = new TextBox(parent);
     box->setObjectName(name);
+    box->allowSpaces();
     box->setAccessibleName(label);
     return box;
 }
@@ -28,7 +29,8 @@ public:
           formula_(formulaBox(key(), label(), this)) {
         for (const Preset& preset : presets()) menu_->addItem(QString::fromStdString(preset.label));
         menu_->addItem(tr("Your own formula"));
-        menu_->setToolTip(tr("A ready-made potential, or your own. File ▸ Open takes a measured series."));
+        menu_->addItem(tr("A measured series…"));
+        menu_->setToolTip(tr("A ready-made potential, your own, or a file of measurements"));
         formula_->setToolTip(
             tr("The potential f(x), as in x^4/4 - a*x^2. Each named constant gets a slider."));
         formulaRow_ = new QWidget(this);
@@ -41,15 +43,18 @@ public:
     }
 
 private:
+    // After the presets come a typed formula, the way to a file, and the file if one is open.
     static int ownIndex() { return static_cast<int>(presets().size()); }
+    static int openIndex() { return ownIndex() + 1; }
+    static int fileIndex() { return ownIndex() + 2; }
 
     void display(const Settings& settings) override {
         const std::optional<std::string> f = settings.potential();
         const Preset* preset = f ? presetNamed(*f) : nullptr;
-        menu_->removeItem(ownIndex() + 1);
+        menu_->removeItem(fileIndex());
         if (settings.isMeasured()) {
             menu_->addItem(QFileInfo(QString::fromStdString(settings.data)).fileName());
-            menu_->setCurrentIndex(ownIndex() + 1);
+            menu_->setCurrentIndex(fileIndex());
         } else {
             menu_->setCurrentIndex(preset != nullptr ? static_cast<int>(preset - presets().data())
                                                      : ownIndex());
@@ -59,6 +64,10 @@ private:
     }
 
     void pick(int index) {
+        if (index == openIndex()) {
+            display(document().settings());
+            emit fileWanted();
+        }
         if (index > ownIndex()) return;
         const std::string typed = formula_->text().isEmpty() ? "x^2/2" : formula_->text().toStdString();
         document().endGesture();

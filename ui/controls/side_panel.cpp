@@ -14,7 +14,7 @@ namespace {
 using Tone = MessageLabel::Tone;
 
 constexpr int panelWidth = 300;
-constexpr std::size_t factCount = 4;
+constexpr std::size_t factCount = 5;
 
 struct Fact {
     std::string text;
@@ -24,18 +24,19 @@ struct Fact {
 std::vector<Fact> factsAbout(const Snapshot& run) {
     std::vector<Fact> facts;
     if (run.process) {
+        const double gap = run.process->rates().values.front();
+        facts.push_back({gap > 0 ? "Slowest rate λ₁ = " + typesetText(gap, 4) : "No spectral gap"});
+        facts.push_back({"The paper's assumptions about f:"});
         for (const Assumptions::Verdict& verdict : run.process->assumptions().verdicts()) {
             facts.push_back({verdict.text(), verdict.holds ? Tone::Good : Tone::Caution});
             facts.back().text.insert(0, verdict.holds ? "✓ " : "✗ ");
         }
-        const double gap = run.process->rates().values.front();
-        facts.push_back({gap > 0 ? "Slowest rate λ₁ = " + roundedText(gap, 4) : "No spectral gap"});
     } else if (run.dataset) {
         const Series& series = *run.series;
         facts.push_back({countText(series.size()) + " observations"});
         if (series.segments.size() > 1)
             facts.back().text += " in " + countText(series.segments.size()) + " stretches";
-        facts.push_back({"Correlation at this lag: " + roundedText(run.dataset->geometry.slope())});
+        facts.push_back({"Correlation at this lag: " + typesetText(run.dataset->geometry.slope())});
     }
     return facts;
 }
@@ -122,6 +123,7 @@ void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*
         fields_.push_back(makeField(document_, *settingWithKey(key)));
         column.addWidget(fields_.back());
         connect(fields_.back(), &Field::editorsChanged, this, &SidePanel::restoreTabOrder);
+        connect(fields_.back(), &Field::fileWanted, this, &SidePanel::fileWanted);
     }
 }
 
@@ -135,7 +137,13 @@ void SidePanel::showRun() {
 }
 
 void SidePanel::showFacts() {
+    // Under a source that was refused, facts about the one before it would mislead.
+    const Settings& shown = session_.run().settings;
+    const Settings& wanted = document_.settings();
+    const bool sameSource = shown.potential() == wanted.potential() && !changes(Stage::Data, shown, wanted) &&
+                            !(session_.problem() && session_.problem()->field() == "f");
     std::vector<Fact> facts = factsAbout(session_.run());
+    if (session_.isOutOfDate() && !sameSource) facts.clear();
     facts.resize(factCount);
     for (std::size_t i = 0; i < factCount; ++i)
         facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
@@ -149,7 +157,8 @@ void SidePanel::showMessages() {
             fields_, [&](const Field* field) { return field->setting().key == key && !field->isHidden(); });
         return found != fields_.end() ? *found : fields_.front();
     };
-    const std::vector<Warning> warnings = warningsAbout(session_.run());
+    const std::vector<Warning> warnings =
+        session_.isOutOfDate() ? std::vector<Warning>() : warningsAbout(session_.run());
     for (Field* field : fields_) {
         const auto warning =
             std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });

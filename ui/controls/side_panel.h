@@ -16,6 +16,9 @@ class SidePanel : public QScrollArea {
 public:
     SidePanel(Document& document, const Session& session, QWidget* parent = nullptr);
 
+signals:
+    void fileWanted();
+
 private:
     void addHeading(const QString& text);
     void addFields(QVBoxLayout& column, std::initializer_list<const char*> keys);

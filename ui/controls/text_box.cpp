@@ -1,6 +1,5 @@
 #include "ui/controls/text_box.h"
 
-#include <QKeyEvent>
 #include <QScopedValueRollback>
 
 namespace driftlab::ui {
@@ -20,15 +19,6 @@ void TextBox::display(const QString& text) {
     if (entering_ || pause_.isActive() || text == this->text()) return;
     setText(text);
     setCursorPosition(0);
-}
-
-bool TextBox::event(QEvent* event) {
-    // What has been entered is in the document's history, so Undo belongs to the window.
-    if (event->type() == QEvent::ShortcutOverride && !pause_.isActive()) {
-        const auto& key = dynamic_cast<const QKeyEvent&>(*event);
-        if (key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo)) return false;
-    }
-    return QLineEdit::event(event);
 }
 
 void TextBox::enter() {

@@ -16,18 +16,22 @@ public:
     /// Shows a value from the document, unless the user is in the middle of typing one.
     void display(const QString& text);
 
+    [[nodiscard]] bool isBeingTyped() const { return pause_.isActive(); }
+
+    /// A formula may hold spaces, and a number has no use for them.
+    void allowSpaces() { takesSpaces_ = true; }
+    [[nodiscard]] bool takesSpaces() const { return takesSpaces_; }
+
 signals:
     void entered(const QString& text);
     void finished();
-
-protected:
-    bool event(QEvent* event) override;
 
 private:
     void enter();
 
     QTimer pause_;
     bool entering_ = false;
+    bool takesSpaces_ = false;
 };
 
 }  // namespace driftlab::ui

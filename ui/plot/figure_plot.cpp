@@ -30,7 +30,7 @@ void FigurePlot::setTheme(const Theme& theme) {
 }
 
 void FigurePlot::resetZoom() {
-    for (PanelPlot& panel : panels_) panel.resetZoom();
+    for (const PanelPlot& panel : panels_) panel.resetZoom();
     replot(rpQueuedReplot);
 }
 

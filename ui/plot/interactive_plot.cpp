@@ -20,7 +20,7 @@ InteractivePlot::InteractivePlot(const QString& name, const QString& label, QWid
     setObjectName(name);
     setAccessibleName(label);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumSize(190, 170);
+    setMinimumSize(230, 215);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
 

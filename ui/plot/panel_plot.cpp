@@ -177,7 +177,7 @@ void PanelPlot::show(const Panel& panel) {
     }
 }
 
-void PanelPlot::resetZoom() {
+void PanelPlot::resetZoom() const {
     xAxis().setRange(xRange_.low, xRange_.high);
     yAxis().setRange(yRange_.low, yRange_.high);
 }

@@ -23,7 +23,7 @@ public:
 
     /// A range that the user has zoomed or panned to stays, unless the panel's own range has changed.
     void show(const Panel& panel);
-    void resetZoom();
+    void resetZoom() const;
 
     [[nodiscard]] PanelHeader& header() const { return *header_; }
     [[nodiscard]] QCPAxisRect& area() const { return *area_; }

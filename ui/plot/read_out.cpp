@@ -11,7 +11,7 @@ namespace {
 
 std::string coordinate(const Axis& axis, double value) {
     const double distance = axis.logarithmic ? 1 : std::max(1.0, std::abs(value) / axis.range.width());
-    return axis.label + " = " + roundedText(value, 3 + static_cast<int>(std::log10(distance)));
+    return axis.label + " = " + typesetText(value, 3 + static_cast<int>(std::log10(distance)));
 }
 
 bool isCurve(const Trace& trace) {
@@ -33,14 +33,14 @@ QString readOut(const Panel& panel, QPointF point) {
             };
             const std::size_t cell = node(panel.x, point.x()) * map.size + node(panel.y, point.y());
             const bool grey = !map.grey.empty() && map.grey[cell] != 0;
-            lines.push_back(grey ? map.greyLabel : map.label + " = " + roundedText(map.values[cell]));
+            lines.push_back(grey ? map.greyLabel : map.label + " = " + typesetText(map.values[cell]));
         }
     }
     for (const Trace& trace : panel.traces) {
         if (!isCurve(trace) || trace.x.empty() || point.x() < trace.x.front() || point.x() > trace.x.back())
             continue;
         const std::string name = trace.label.substr(0, trace.label.find(','));
-        lines.push_back(name + ": " + roundedText(interpolate(trace.x, trace.y, point.x()), 4));
+        lines.push_back(name + ": " + typesetText(interpolate(trace.x, trace.y, point.x()), 4));
     }
     return QString::fromStdString(joined(lines, "\n"));
 }

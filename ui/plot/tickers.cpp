@@ -9,7 +9,7 @@ namespace driftlab::ui {
 namespace {
 
 QString label(double value, int digits) {
-    return QString::fromStdString(roundedText(value, digits)).replace('-', u'−');
+    return QString::fromStdString(typesetText(value, digits));
 }
 
 /// How many labels of so many characters fit along the axis.

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const Snapshot& run() const { return *run_; }
     /// What is wrong with the document's settings, or with their run.
     [[nodiscard]] const std::optional<InputError>& problem() const { return problem_; }
+    /// Whether the document's settings were refused, so that the run is an earlier one.
+    [[nodiscard]] bool isOutOfDate() const { return problem_ && run_->outcome != Outcome::Diverged; }
     /// The progress of the job in hand, which may not have anything to show yet. Null once it has ended.
     [[nodiscard]] const Snapshot* working() const { return working_.get(); }
 

@@ -3,13 +3,41 @@
 #include <QApplication>
 #include <QFile>
 #include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QSvgRenderer>
 
 namespace driftlab::ui {
+namespace {
+
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    /// A slider jumps to where it is pressed.
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
+                                                    : QProxyStyle::styleHint(hint, option, widget, result);
+    }
+
+    /// Fusion outlines a tick box in a darker shade of the window, which a dark window hides.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox || !Theme::matching(option->palette).dark) return;
+        painter->save();
+        painter->setPen(Theme::night().faintInk);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
+
+}  // namespace
 
 void dressApplication() {
     const Theme theme = Theme::matching(QApplication::palette());
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     QApplication::setFont(appFont(13));
     useTheme(theme);
     QApplication::setWindowIcon(themedIcon("driftlab"));

@@ -7,6 +7,7 @@
 #include "ui/controls/side_panel.h"
 #include "ui/window/appearance.h"
 #include "ui/window/banner.h"
+#include "ui/window/input_rules.h"
 #include "ui/window/status_line.h"
 #include "ui/window/timeline.h"
 #include "ui/window/transport.h"
@@ -30,7 +31,10 @@ MainWindow::MainWindow(const Settings& settings)
       views_(new Views(document_, session_, this)) {
     auto* transport = new Transport(document_, session_, this);
     addToolBar(transport);
-    setStatusBar(new StatusLine(session_, this));
+    auto* status = new StatusLine(session_, this);
+    setStatusBar(status);
+    connect(files_, &FileCommands::succeeded, status, &StatusLine::announce);
+    new InputRules(this);
     setContextMenuPolicy(Qt::NoContextMenu);
     buildCentre();
     buildFileMenu(*transport);
@@ -55,10 +59,7 @@ MainWindow::~MainWindow() {
 void MainWindow::buildCentre() {
     auto* banner = new Banner(this);
     connect(files_, &FileCommands::failed, banner, &Banner::say);
-    connect(files_, &FileCommands::succeeded, banner, [this, banner](const QString& message) {
-        banner->hide();
-        statusBar()->showMessage(message, 4000);
-    });
+    connect(files_, &FileCommands::succeeded, banner, &QWidget::hide);
     connect(views_, &Views::exportRequested, this,
             [this](InteractivePlot* plot) { files_->exportPlot(plot->objectName(), *plot->figure()); });
 
@@ -70,7 +71,9 @@ void MainWindow::buildCentre() {
     auto* columns = new QHBoxLayout(centralWidget());
     columns->setContentsMargins({});
     columns->setSpacing(0);
-    columns->addWidget(new SidePanel(document_, session_, this));
+    auto* panel = new SidePanel(document_, session_, this);
+    connect(panel, &SidePanel::fileWanted, files_, &FileCommands::open);
+    columns->addWidget(panel);
     columns->addLayout(right, 1);
 }
 
@@ -91,7 +94,11 @@ void MainWindow::buildFileMenu(Transport& transport) {
 void MainWindow::listPlots(QMenu& menu) {
     menu.clear();
     for (InteractivePlot* plot : views_->visiblePlots()) {
-        menu.addAction(plot->accessibleName() + "…", plot, &InteractivePlot::exportRequested)
+        const bool onePanel =
+            plot->figure() && plot->figure()->size() == 1 && plot->figure()->front().bands.empty();
+        const QString name =
+            onePanel ? QString::fromStdString(plot->figure()->front().title) : plot->accessibleName();
+        menu.addAction(name + "…", plot, &InteractivePlot::exportRequested)
             ->setEnabled(plot->figure() != nullptr);
     }
 }

@@ -50,7 +50,10 @@ StatusLine::StatusLine(const Session& session, QWidget* parent)
     : QStatusBar(parent), session_(session), activity_(new QLabel(this)), progress_(new QProgressBar(this)) {
     setSizeGripEnabled(false);
     activity_->setObjectName("activity");
+    activity_->setTextFormat(Qt::PlainText);
     activity_->setIndent(10);
+    announcementTime_.setSingleShot(true);
+    connect(&announcementTime_, &QTimer::timeout, this, &StatusLine::showRun);
     progress_->setFixedSize(120, 10);
     progress_->setTextVisible(false);
     addWidget(activity_);
@@ -68,12 +71,19 @@ StatusLine::StatusLine(const Session& session, QWidget* parent)
     connect(&session, &Session::advanced, this, &StatusLine::showRun);
 }
 
+void StatusLine::announce(const QString& message) {
+    announcement_ = fontMetrics().elidedText(message, Qt::ElideMiddle, 220);
+    announcementTime_.start(4000);
+    showRun();
+}
+
 QString StatusLine::activity() const {
     if (const Snapshot* working = session_.working()) {
         return session_.playback().enough() ? tr("Paused") : QString::fromUtf8(nameOf(working->phase));
     }
     if (session_.run().outcome == Outcome::Diverged) return tr("Training diverged");
-    if (session_.problem()) return session_.run().scorer ? tr("Showing the last good result") : tr("Stopped");
+    if (session_.problem()) return tr("Stopped");
+    if (announcementTime_.isActive()) return announcement_;
     if (session_.playback().isPaused()) return tr("Paused");
     return session_.checkpoint() + 1 < session_.run().training.checkpoints.size() ? tr("Playing")
                                                                                   : tr("Trained");
@@ -98,7 +108,7 @@ void StatusLine::showRun() {
         const int digits = std::abs(*value) > 10 ? 5 : 3;
         scores_[i]->setText(
             QString("%1 <b>%2</b>")
-                .arg(readings()[i].label, QString::fromStdString(roundedText(*value, digits))));
+                .arg(readings()[i].label, QString::fromStdString(typesetText(*value, digits))));
     }
 }
 

@@ -16,11 +16,16 @@ class StatusLine : public QStatusBar {
 public:
     explicit StatusLine(const Session& session, QWidget* parent = nullptr);
 
+    /// Shows `message` in place of the activity for a few seconds.
+    void announce(const QString& message);
+
 private:
     void showRun();
     [[nodiscard]] QString activity() const;
 
     const Session& session_;
+    QString announcement_;
+    QTimer announcementTime_;
     QLabel* activity_;
     QProgressBar* progress_;
     std::vector<QLabel*> scores_;

@@ -67,10 +67,10 @@ Views::Views(Document& document, Session& session, QWidget* parent) : QTabWidget
         auto* grid = new QGridLayout(page);
         grid->setContentsMargins(4, 0, 6, 2);
         grid->setSpacing(0);
-        hints_.push_back(new QLabel(view.hint, page));
-        hints_.back()->setWordWrap(true);
+        hints_.push_back(new MessageLabel(page));
+        hints_.back()->setObjectName(QString("hint-%1").arg(count()));
+        hints_.back()->setFont(appFont(13));
         hints_.back()->setContentsMargins(10, 8, 10, 4);
-        hints_.back()->setForegroundRole(QPalette::PlaceholderText);
         grid->addWidget(hints_.back(), 0, 0, 1, 3);
         for (const Place& place : view.places) {
             auto* plot =
@@ -120,7 +120,13 @@ void Views::present(const Illustrator::Delivery& delivery) {
 void Views::showRun() {
     const Snapshot& run = session_.run();
     for (std::size_t i = 0; i < hints_.size(); ++i) {
-        hints_[i]->setText(run.dataset && !run.process ? views()[i].hintForData : views()[i].hint);
+        if (session_.isOutOfDate() && run.scorer) {
+            hints_[i]->say(tr("These plots are the last good result. They will follow the settings once the "
+                              "one marked in red is put right."),
+                           MessageLabel::Tone::Caution);
+        } else {
+            hints_[i]->say(run.dataset && !run.process ? views()[i].hintForData : views()[i].hint);
+        }
     }
     if (run.process || run.dataset) return;
     for (InteractivePlot* plot : visiblePlots()) plot->wait(reasonToWait());

@@ -3,6 +3,7 @@
 #include <QTabWidget>
 #include <vector>
 
+#include "ui/controls/message_label.h"
 #include "ui/plot/interactive_plot.h"
 #include "ui/session/session.h"
 
@@ -27,7 +28,7 @@ private:
     [[nodiscard]] QString reasonToWait() const;
 
     Session& session_;
-    std::vector<QLabel*> hints_;
+    std::vector<MessageLabel*> hints_;
 };
 
 }  // namespace driftlab::ui
