@@ -30,6 +30,17 @@ if(DRIFTLAB_SANITIZE)
     add_link_options(-fsanitize=${DRIFTLAB_SANITIZE})
 endif()
 
+# Nearly all of the compiler's time goes on library headers, so the sources in a folder are compiled as one unit.
+# Their file-local names must therefore differ.
+function(compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS ARGN)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME name)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    endforeach()
+endfunction()
+
 add_subdirectory(core)
 if(DRIFTLAB_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)

@@ -7,6 +7,8 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(driftlab_core STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/core/simd/[a-z_]+.cpp$") # These include themselves, once for each target.
+compile_by_folder(driftlab_core ${sources})
 target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(driftlab_core
     PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
@@ -18,6 +20,11 @@ target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERS
 target_compile_definitions(driftlab_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 
+if(DRIFTLAB_SANITIZE)
+    # Checks on local variables would move the network's sums from registers to memory. Every array is still checked.
+    set_source_files_properties(simd/dense.cpp simd/noise.cpp PROPERTIES
+        COMPILE_OPTIONS "-O3;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope;-U_GLIBCXX_ASSERTIONS")
+endif()
 if(DRIFTLAB_SANITIZE STREQUAL "thread")
     # oneTBB's templates share memory with its uninstrumented library, so this file tells the sanitizer itself.
     set_source_files_properties(base/parallel.cpp PROPERTIES

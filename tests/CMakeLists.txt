@@ -8,18 +8,20 @@ target_compile_definitions(driftlab_testing INTERFACE
 
 add_custom_target(tests)
 
-# One program for each *_test.cpp in a folder.
+# One program for each folder, and one CTest test for each *_test.cpp in it.
 function(add_suites folder)
+    set(program ${folder}_tests)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    add_executable(${program} ${folder}/main.cpp ${sources})
+    set_target_properties(${program} PROPERTIES
+        AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6 RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${program} PRIVATE driftlab_testing ${ARGN})
+    # The time is spent in the code under test, and optimising the tests themselves only slows the build.
+    target_compile_options(${program} PRIVATE -O0)
+    add_dependencies(tests ${program})
     foreach(source IN LISTS sources)
         get_filename_component(name ${source} NAME_WE)
-        add_executable(${name} ${source})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-        target_link_libraries(${name} PRIVATE driftlab_testing ${ARGN})
-        # The time is spent in the code under test, and optimising the tests themselves only slows the build.
-        target_compile_options(${name} PRIVATE -O1)
-        add_dependencies(tests ${name})
-        add_test(NAME ${folder}/${name} COMMAND ${name})
+        add_test(NAME ${folder}/${name} COMMAND ${program} ${name})
         set_tests_properties(${folder}/${name} PROPERTIES
             TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=600000")
     endforeach()
@@ -29,6 +31,6 @@ add_suites(core)
 if(DRIFTLAB_WINDOW)
     add_suites(ui driftlab_ui)
     add_suites(app Qt6::Gui)
-    add_dependencies(commands_test driftlab)
-    target_compile_definitions(commands_test PRIVATE DRIFTLAB_PROGRAM="$<TARGET_FILE:driftlab>")
+    add_dependencies(app_tests driftlab)
+    target_compile_definitions(app_tests PRIVATE DRIFTLAB_PROGRAM="$<TARGET_FILE:driftlab>")
 endif()

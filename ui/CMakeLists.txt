@@ -2,10 +2,10 @@ find_package(QCustomPlotQt6 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(driftlab_ui STATIC ${sources})
+compile_by_folder(driftlab_ui ${sources})
 set_target_properties(driftlab_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(driftlab_ui PUBLIC driftlab_core Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 target_compile_definitions(driftlab_ui PUBLIC QCUSTOMPLOT_USE_LIBRARY)
-target_precompile_headers(driftlab_ui PRIVATE <QtWidgets> <qcustomplot.h>)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(driftlab_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

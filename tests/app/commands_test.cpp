@@ -175,5 +175,5 @@ private:
     Scratch scratch_;
 };
 
-QTEST_GUILESS_MAIN(CommandsTest)
+REGISTER_SUITE(CommandsTest)
 #include "commands_test.moc"

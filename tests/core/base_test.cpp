@@ -82,5 +82,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(BaseTest)
+REGISTER_SUITE(BaseTest)
 #include "base_test.moc"

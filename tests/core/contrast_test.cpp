@@ -142,5 +142,5 @@ private:
     std::shared_ptr<const Dataset> dataset_;
 };
 
-QTEST_APPLESS_MAIN(ContrastTest)
+REGISTER_SUITE(ContrastTest)
 #include "contrast_test.moc"

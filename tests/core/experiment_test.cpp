@@ -229,5 +229,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ExperimentTest)
+REGISTER_SUITE(ExperimentTest)
 #include "experiment_test.moc"

@@ -144,5 +144,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(FigureTest)
+REGISTER_SUITE(FigureTest)
 #include "figure_test.moc"

@@ -224,5 +224,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(FormulaTest)
+REGISTER_SUITE(FormulaTest)
 #include "formula_test.moc"

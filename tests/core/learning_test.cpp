@@ -142,5 +142,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LearningTest)
+REGISTER_SUITE(LearningTest)
 #include "learning_test.moc"

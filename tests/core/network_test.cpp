@@ -110,5 +110,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(NetworkTest)
+REGISTER_SUITE(NetworkTest)
 #include "network_test.moc"

@@ -146,5 +146,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ProcessTest)
+REGISTER_SUITE(ProcessTest)
 #include "process_test.moc"

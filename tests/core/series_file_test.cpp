@@ -104,5 +104,5 @@ private:
     Scratch scratch_;
 };
 
-QTEST_APPLESS_MAIN(SeriesFileTest)
+REGISTER_SUITE(SeriesFileTest)
 #include "series_file_test.moc"

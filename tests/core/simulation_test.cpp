@@ -142,5 +142,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SimulationTest)
+REGISTER_SUITE(SimulationTest)
 #include "simulation_test.moc"

@@ -117,5 +117,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TruthTest)
+REGISTER_SUITE(TruthTest)
 #include "truth_test.moc"

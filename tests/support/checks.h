@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/base/error.h"
+#include "tests/support/suites.h"
 
 #define VERIFY_NEAR(actual, expected, tolerance)                                           \
     do {                                                                                   \

@@ -13,8 +13,6 @@ class ControlsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { ui::dressApplication(); }
-
     void everySettingHasAControlWithATooltip() {
         WindowDriver driver;
         for (const Setting& setting : declaredSettings()) {
@@ -208,5 +206,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(ControlsTest)
+REGISTER_SUITE(ControlsTest)
 #include "controls_test.moc"

@@ -24,8 +24,6 @@ class WindowTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { ui::dressApplication(); }
-
     void opensLearningTheDoubleWellAndEveryFigureHasAPlace() {
         WindowDriver driver;
         QVERIFY(driver.settle());
@@ -232,5 +230,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(WindowTest)
+REGISTER_SUITE(WindowTest)
 #include "window_test.moc"

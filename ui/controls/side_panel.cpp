@@ -25,11 +25,11 @@ std::vector<Fact> factsAbout(const Snapshot& run) {
     std::vector<Fact> facts;
     if (run.process) {
         const double gap = run.process->rates().values.front();
-        facts.push_back({gap > 0 ? "Slowest rate λ₁ = " + typesetText(gap, 4) : "No spectral gap"});
+        facts.push_back({"Spectral gap λ₁ = " + typesetText(gap, 4)});
         facts.push_back({"The paper's assumptions about f:"});
         for (const Assumptions::Verdict& verdict : run.process->assumptions().verdicts()) {
-            facts.push_back({verdict.text(), verdict.holds ? Tone::Good : Tone::Caution});
-            facts.back().text.insert(0, verdict.holds ? "✓ " : "✗ ");
+            facts.push_back(
+                {(verdict.holds ? "✓ " : "✗ ") + verdict.text(), verdict.holds ? Tone::Good : Tone::Caution});
         }
     } else if (run.dataset) {
         const Series& series = *run.series;

@@ -17,8 +17,8 @@ public:
     /// A slider jumps to where it is pressed.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* result) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
-                                                    : QProxyStyle::styleHint(hint, option, widget, result);
+        if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;
+        return QProxyStyle::styleHint(hint, option, widget, result);
     }
 
     /// Fusion outlines a tick box in a darker shade of the window, which a dark window hides.
