@@ -3,6 +3,7 @@
 #include "app/invocation.h"
 #include "app/report.h"
 #include "core/experiment/snapshot.h"
+#include "core/figure/figure.h"
 
 namespace driftlab::app {
 
@@ -10,11 +11,21 @@ namespace driftlab::app {
 Report truth(const Invocation& invocation);
 Report simulate(const Invocation& invocation);
 Report learn(const Invocation& invocation);
+Report mixing(const Invocation& invocation);
+Report bounds(const Invocation& invocation);
+Report sweep(const Invocation& invocation);
 Report exportFigure(const Invocation& invocation);
 
 /// Returns the exit status once the window has been closed.
 int openWindow(const Invocation& invocation);
 
+/// Draws a figure without a display.
+void writeFigure(const Figure& figure, const std::string& path);
+
+/// Throws an InputError for a measured series that has no potential.
+void requirePotential(const Settings& settings);
+/// Describes it in the report too.
+std::shared_ptr<const Process> processOf(const Settings& settings, Report& report);
 void describePotential(const Potential& potential, double eta, Report& report);
 
 /// Runs the whole pipeline under a progress bar, and passes its warnings on. Throws unless it completes.

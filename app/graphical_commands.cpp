@@ -6,6 +6,7 @@
 
 #include "app/commands.h"
 #include "core/base/text.h"
+#include "core/experiment/experiment_file.h"
 #include "core/figure/gallery.h"
 #include "ui/plot/export.h"
 #include "ui/window/appearance.h"
@@ -54,25 +55,34 @@ Report listFigures() {
 
 }  // namespace
 
+void writeFigure(const Figure& figure, const std::string& path) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const Application application;
+    ui::exportFigure(figure, path);
+}
+
 Report exportFigure(const Invocation& invocation) {
     if (invocation.list) return listFigures();
     if (!invocation.figure) throw InputError("figure", "Name the figure to export; --list prints the names.");
     const NamedFigure& named = figureNamed(*invocation.figure);
     if (!invocation.out) throw InputError("out", "Name the file to write: a .png, .pdf, .svg or .csv.");
     ui::requireExportable(*invocation.out);
+    named.requireDrawable(invocation.settings);
 
     Report report;
+    const auto finished = [&](const Settings& settings) {
+        return std::make_shared<const Snapshot>(runToEnd(settings, watchedCheckpoints, report));
+    };
+    Viewpoint viewpoint = Viewpoint::of(invocation.settings);
+    if (invocation.pinned) viewpoint.pinned = finished(loadExperiment(*invocation.pinned));
     const std::optional<double> x0 = invocation.settings.x0;
     Scene scene;
-    scene.show(std::make_shared<const Snapshot>(runToEnd(invocation.settings, watchedCheckpoints, report)),
-               {.x0 = x0});
+    scene.show(finished(invocation.settings), viewpoint);
     if (x0 && *x0 != scene.x0()) {
         report.warn("x₀ = " + exactText(*x0) + " is outside the figure, so " + roundedText(scene.x0(), 8) +
                     " is used.");
     }
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    const Application application;
-    ui::exportFigure(named.build(scene).value(), *invocation.out);
+    writeFigure(named.build(scene).value(), *invocation.out);
     report["figure"] = named.name;
     report["out"] = *invocation.out;
     report.say("", "Wrote " + inQuotes(*invocation.out));
@@ -80,17 +90,19 @@ Report exportFigure(const Invocation& invocation) {
 }
 
 int openWindow(const Invocation& invocation) {
-    const QString file = QString::fromStdString(invocation.file.value_or(""));
-    if (invocation.file && !QFileInfo::exists(file)) {
-        throw InputError("", inQuotes(*invocation.file) +
+    QStringList files;
+    for (const std::string& file : invocation.files) {
+        files.push_back(QString::fromStdString(file));
+        if (QFileInfo::exists(files.back())) continue;
+        throw InputError("", inQuotes(file) +
                                  " is neither a file nor a subcommand. The subcommands are truth, simulate, "
-                                 "learn and export.");
+                                 "learn, mixing, bounds, sweep and export.");
     }
     const Application application;
     ui::dressApplication();
     ui::MainWindow window(invocation.settings);
-    if (invocation.file) {
-        window.files().openPath(file);
+    if (!files.empty()) {
+        window.files().openPaths(files);
         window.session().control([](ui::Playback& playback, const Training&) { playback.restart(); });
     }
     window.show();

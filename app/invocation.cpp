@@ -8,13 +8,18 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
-#include "core/base/text.h"
+#include "core/base/named.h"
 #include "core/experiment/constants.h"
+#include "core/experiment/examples.h"
 #include "core/experiment/experiment_file.h"
 #include "core/process/presets.h"
+#include "core/sweep/questions.h"
+#include "core/sweep/table.h"
 
 namespace driftlab::app {
 namespace {
+
+constexpr const char* usualTimes = "0.1,0.5,2";
 
 /// Every value is kept as text here, so that it is checked by the same rules as in the window and in a file.
 class Flags {
@@ -53,7 +58,8 @@ std::string typeOf(const Setting& setting) {
 std::string groupOf(const Setting& setting) {
     if (setting.stage == Stage::Data || setting.key == "lag") return "Measured series";
     if (setting.stage == Stage::Pairs || setting.stage == Stage::Classifier) return "Learning";
-    return setting.stage == Stage::View ? "Figures" : "Process";
+    if (setting.stage != Stage::View) return "Process";
+    return setting.key == "x0" ? "Start" : "Guarantees";
 }
 
 /// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it
@@ -72,14 +78,19 @@ void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>
     }
     flags.add(command, "--experiment", "FILE",
               "Read the settings from an experiment file; flags win over it");
+    flags.add(command, "--example", "NAME",
+              "Start from a ready-made experiment: " + joined(namesOf(examples())));
     flags.add(command, "--threads", "N", "The most threads to use; the result does not depend on it [all]");
 }
 
 /// What a file says about its own source does not carry over to another one that the flags name.
 Settings baseSettings(const Flags& flags) {
     const std::optional<std::string> file = flags.last("--experiment");
-    if (!file) return {};
-    Settings settings = loadExperiment(*file);
+    const std::optional<std::string> example = flags.last("--example");
+    if (!file && !example) return {};
+    if (file && example)
+        throw InputError("example", "Start from an example or from an experiment file, and not both.");
+    Settings settings = file ? loadExperiment(*file) : exampleNamed(*example).settings;
     if (flags.last("--data") && !settings.isMeasured()) settings.f.clear();
     const Preset* preset = presetNamed(flags.last("--f").value_or(""));
     if (preset != nullptr && preset != presetNamed(settings.f)) {
@@ -100,7 +111,10 @@ void requireKnownConstants(const Flags& flags, const Settings& settings) {
     }
 }
 
-Settings settingsFrom(const CLI::App& command, const Flags& flags) {
+Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::vector<Variation>& variations) {
+    const auto varies = [&](const char* name) {
+        return std::ranges::count(variations, name, &Variation::name) > 0;
+    };
     Settings settings = baseSettings(flags);
     for (const Setting& setting : declaredSettings()) {
         if (command.count(setting.flag()) == 0) continue;
@@ -111,7 +125,7 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags) {
         }
     }
     for (const Setting& setting : declaredSettings()) {
-        if (groupOf(setting) == "Measured series" && !settings.isMeasured() &&
+        if (groupOf(setting) == "Measured series" && !settings.isMeasured() && !varies("data") &&
             command.count(setting.flag()) > 0 && setting.differs(settings, {})) {
             throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
         }
@@ -119,7 +133,7 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags) {
     if (flags.all("--column").size() > 1) {
         throw InputError("column", "Only one-dimensional series are supported. Give one column.");
     }
-    requireKnownConstants(flags, settings);
+    if (!varies("f") && !varies("q")) requireKnownConstants(flags, settings);
     return settings;
 }
 
@@ -127,6 +141,54 @@ std::optional<std::size_t> countFrom(const Flags& flags, const std::string& name
     const std::optional<std::string> text = flags.last("--" + name);
     if (!text) return std::nullopt;
     return readCount(*text, {1, most}, name, "The number of " + name);
+}
+
+std::vector<double> timesFrom(const Flags& flags) {
+    std::vector<double> times;
+    for (const std::string& list :
+         flags.last("--times") ? flags.all("--times") : std::vector<std::string>{usualTimes}) {
+        for (const std::string_view text : split(list, ',')) {
+            times.push_back(parseNumber(text).value_or(-1));
+            if (!Interval{0, 1e300}.contains(times.back()))
+                throw InputError("times", "A time must be a finite number that is not negative, but one is " +
+                                              inQuotes(text) + ".");
+        }
+    }
+    if (times.size() > limits::mixingTimes)
+        throw InputError("times", "The limit is " + countText(limits::mixingTimes) + " times.");
+    return times;
+}
+
+void addSweepFlags(CLI::App& command, Flags& flags) {
+    flags.add(command, "--vary", "NAME=V,V",
+              "A setting, a constant or span, and its values; twice for a grid");
+    flags.add(command, "--question", "NAME", "A ready-made sweep: " + joined(namesOf(questions())));
+    flags.add(command, "--seeds", "N", "Run each setting with N seeds, counting up from --seed [1]");
+    flags.add(command, "--span", "T", "Hold T fixed, so that the number of samples is T/η");
+    flags.add(command, "--shard", "I/N", "Run only part I of N, from 1");
+    flags.add(command, "--out", "FILE", "Write a row of CSV as each run ends; run again to resume");
+    flags.add(command, "--from", "FILE", "Read a sweep's rows and run nothing; repeat it to join shards");
+    flags.add(command, "--plot", "FILE", "Draw the sweep: a .png, .pdf, .svg or .csv file");
+    flags.add(command, "--measure", "NAME", "The column that the plot shows beside kl");
+}
+
+SweepRequest sweepFrom(const Flags& flags) {
+    SweepRequest request{.from = flags.all("--from"), .plot = flags.last("--plot")};
+    std::vector<std::string> variations = flags.all("--vary");
+    if (const std::optional<std::string> name = flags.last("--question")) {
+        const Question& question = findNamed(questions(), *name, "question");
+        variations.insert(variations.begin(), question.variations.begin(), question.variations.end());
+        request.seeds = question.seeds;
+        request.span = question.span;
+        request.measure = question.measure;
+    }
+    for (const std::string& text : variations) request.variations.push_back(Variation::read(text));
+    request.seeds = countFrom(flags, "seeds", limits::sweepRuns).value_or(request.seeds);
+    if (const auto span = flags.last("--span")) request.span = readSpan(*span, "span");
+    if (const auto shard = flags.last("--shard")) request.shard = Shard::read(*shard);
+    if (const auto measure = flags.last("--measure"))
+        request.measure = sweepMeasures()[measureIndex(*measure)].name;
+    return request;
 }
 
 }  // namespace
@@ -140,8 +202,8 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     program.set_version_flag("--version", "driftlab " DRIFTLAB_VERSION);
     program.require_subcommand(0, 1);
     program.footer("Each subcommand has its own --help. The window takes the same settings as learn.");
-    flags.add(program, "file", "FILE", "An experiment or a measured series for the window to open",
-              "Positionals");
+    flags.add(program, "file", "FILE",
+              "An experiment, a measured series or a sweep's files, for the window to open", "Positionals");
     addSettings(program, flags, {});
 
     std::map<const CLI::App*, Command> commands{{&program, Command::Window}};
@@ -165,8 +227,17 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     flags.add(simulate, "--paths", "N", "Simulate N independent paths, and give the CSV a path column");
     add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
         {"Process", "Measured series", "Learning"});
+    CLI::App& mixing =
+        add(Command::Mixing, "mixing", "How fast the process forgets its start", {"Process", "Start"});
+    flags.add(mixing, "--times", "T,T", fmt::format("The times at which to report β [{}]", usualTimes));
+    add(Command::Bounds, "bounds", "Learn, and hold the result against each of the paper's guarantees",
+        {"Process", "Measured series", "Learning", "Guarantees"});
+    addSweepFlags(add(Command::Sweep, "sweep", "Learn again and again, as one or two settings vary",
+                      {"Process", "Measured series", "Learning"}),
+                  flags);
     CLI::App& exporter = add(Command::Export, "export", "Write one of the window's figures, or its numbers",
-                             {"Process", "Measured series", "Learning", "Figures"});
+                             {"Process", "Measured series", "Learning", "Start", "Guarantees"});
+    flags.add(exporter, "--pinned", "FILE", "An experiment to compare with, as Pin does in the window");
     flags.add(exporter, "--figure", "NAME", "The figure to write; see --list");
     flags.add(exporter, "--out", "FILE", "Where to write it: a .png, .pdf, .svg or .csv file");
     exporter.add_flag("--list", invocation.list, "Print the figures' names");
@@ -185,9 +256,11 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
         throw InputError(
             "", fmt::format("Put the subcommand first, as in: driftlab {} --eta 0.1", chosen.get_name()));
     }
-    if (flags.all("file").size() > 1) throw InputError("", "The window opens one file at a time.");
-    invocation.settings = settingsFrom(chosen, flags);
-    invocation.file = flags.last("file");
+    invocation.sweep = sweepFrom(flags);
+    invocation.settings = settingsFrom(chosen, flags, invocation.sweep.variations);
+    invocation.times = timesFrom(flags);
+    invocation.pinned = flags.last("--pinned");
+    invocation.files = flags.all("file");
     invocation.experiment = flags.last("--experiment");
     invocation.save = flags.last("--save");
     invocation.at = flags.last("--at");

@@ -3,18 +3,30 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/experiment/settings.h"
+#include "core/sweep/design.h"
 
 namespace driftlab::app {
 
-enum class Command { Window, Truth, Simulate, Learn, Export };
+enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Export };
+
+struct SweepRequest {
+    std::vector<Variation> variations{};
+    std::size_t seeds = 1;
+    std::optional<double> span{};
+    Shard shard{};
+    std::vector<std::string> from{};  ///< Files to read in place of running.
+    std::optional<std::string> plot{};
+    std::optional<std::string> measure{};
+};
 
 /// What the command line asks for.
 struct Invocation {
     Command command = Command::Window;
     Settings settings{};
-    std::optional<std::string> file{};  ///< For the window to open.
+    std::vector<std::string> files{};  ///< For the window to open.
     std::optional<std::string> experiment{};
     std::optional<std::string> save{};
     std::optional<std::string> at{};
@@ -22,6 +34,9 @@ struct Invocation {
     std::optional<std::string> figure{};
     std::optional<std::size_t> threads{};
     std::optional<std::size_t> paths{};
+    std::optional<std::string> pinned{};
+    std::vector<double> times{};
+    SweepRequest sweep{};
     bool json = false;
     bool list = false;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <iostream>
 #include <optional>
@@ -20,26 +21,39 @@ Report runSubcommand(const Invocation& invocation) {
         case Command::Truth: return truth(invocation);
         case Command::Simulate: return simulate(invocation);
         case Command::Learn: return learn(invocation);
+        case Command::Mixing: return mixing(invocation);
+        case Command::Bounds: return bounds(invocation);
+        case Command::Sweep: return sweep(invocation);
         default: return exportFigure(invocation);
     }
 }
 
-/// An experiment may be saved over itself, but no other input is ever replaced by an output.
-void protectInputs(const Invocation& invocation) {
-    const auto protect = [](const std::optional<std::string>& input, const std::optional<std::string>& output,
-                            const std::string& field) {
-        std::error_code absent;
-        if (input && output && std::filesystem::equivalent(*input, *output, absent)) {
+bool areOneFile(const std::string& a, const std::string& b) {
+    std::error_code absent;
+    return !a.empty() && !b.empty() &&
+           (std::filesystem::equivalent(a, b, absent) ||
+            std::filesystem::weakly_canonical(std::filesystem::absolute(a), absent) ==
+                std::filesystem::weakly_canonical(std::filesystem::absolute(b), absent));
+}
+
+/// An experiment may be saved over itself, but no other file of a command is ever replaced by an output.
+void protectFiles(const Invocation& invocation) {
+    std::vector<std::string> used = invocation.sweep.from;
+    used.insert(used.end(),
+                {invocation.settings.data, invocation.at.value_or(""), invocation.pinned.value_or("")});
+    const auto claim = [&](const std::optional<std::string>& output, const std::string& field) {
+        if (!output) return;
+        if (std::ranges::any_of(used, [&](const std::string& file) { return areOneFile(file, *output); })) {
             throw InputError(
-                field,
-                inQuotes(*output) + " is an input of this command, and would be lost. Choose another name.");
+                field, inQuotes(*output) +
+                           " is another of this command's files, and would be lost. Choose another name.");
         }
+        used.push_back(*output);
     };
-    for (const std::optional<std::string>& input : {std::optional(invocation.settings.data), invocation.at}) {
-        protect(input, invocation.out, "out");
-        protect(input, invocation.save, "save");
-    }
-    protect(invocation.experiment, invocation.out, "out");
+    claim(invocation.save, "save");
+    used.push_back(invocation.experiment.value_or(""));
+    claim(invocation.out, "out");
+    claim(invocation.sweep.plot, "plot");
 }
 
 int run(const Invocation& invocation) {
@@ -47,7 +61,7 @@ int run(const Invocation& invocation) {
     if (invocation.threads) limit.emplace(*invocation.threads);
     if (invocation.command == Command::Window) return openWindow(invocation);
 
-    protectInputs(invocation);
+    protectFiles(invocation);
     if (invocation.save) requireWritable(*invocation.save, "save");
     const Report report = runSubcommand(invocation);
     if (invocation.save) saveExperiment(*invocation.save, resolved(invocation.settings));

@@ -14,16 +14,6 @@ namespace {
 /// Beyond this, the true kernel is short of what it promises for a smooth f.
 constexpr double promisedError = 1e-6;
 
-std::shared_ptr<const Process> processOf(const Settings& settings, Report& report) {
-    const std::optional<std::string> f = settings.potential();
-    if (!f)
-        throw InputError(
-            "f", "This command needs a potential, and a measured series has none. Give one with --f.");
-    auto process = std::make_shared<const Process>(*f, settings.constants);
-    describePotential(process->potential(), settings.eta, report);
-    return process;
-}
-
 void describeLaw(const Process& process, Report& report) {
     const Law& law = process.stationary();
     const Interval domain = law.mesh().range();
@@ -64,6 +54,19 @@ void describeRates(const Rates& rates, Report& report) {
 }
 
 }  // namespace
+
+void requirePotential(const Settings& settings) {
+    if (!settings.potential())
+        throw InputError(
+            "f", "This command needs a potential, and a measured series has none. Give one with --f.");
+}
+
+std::shared_ptr<const Process> processOf(const Settings& settings, Report& report) {
+    requirePotential(settings);
+    auto process = std::make_shared<const Process>(*settings.potential(), settings.constants);
+    describePotential(process->potential(), settings.eta, report);
+    return process;
+}
 
 void describePotential(const Potential& potential, double eta, Report& report) {
     std::string described = printFormula(potential.formula);

@@ -1,8 +1,11 @@
 #include "core/base/files.h"
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <system_error>
@@ -44,6 +47,18 @@ FileHandle openForReading(const fs::path& path, const std::string& field) {
     FileHandle file(std::fopen(path.c_str(), "rb"));
     if (!file) fail("read", path, field, errno);
     return file;
+}
+
+std::string firstBytes(const fs::path& path, std::size_t most, const std::string& field) {
+    const FileHandle file = openForReading(path, field);
+    std::string bytes;
+    for (std::array<char, 4096> chunk{}; bytes.size() < most;) {
+        const std::size_t read =
+            std::fread(chunk.data(), 1, std::min(chunk.size(), most - bytes.size()), file.get());
+        if (read == 0) break;
+        bytes.append(chunk.data(), read);
+    }
+    return bytes;
 }
 
 void requireWritable(const fs::path& path, const std::string& field) {
@@ -89,6 +104,26 @@ void AtomicFile::commit() {
         fail("write", target_, field_, errno);
     }
     temporary_.clear();
+}
+
+GrowingFile::GrowingFile(fs::path path, std::string field)
+    : path_(std::move(path)), field_(std::move(field)), file_(std::fopen(path_.c_str(), "ab")) {
+    if (!file_) fail("write", path_, field_, errno);
+    // Some network file systems have no locks, and that is no reason to refuse them.
+    if (fs::is_regular_file(statusOf(path_)) && flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 &&
+        errno == EWOULDBLOCK)
+        throw InputError(field_, "Another program is writing " + inQuotes(path_.string()) +
+                                     ". Give each shard a file of its own.");
+}
+
+void GrowingFile::truncate(std::size_t size) {
+    if (ftruncate(fileno(file_.get()), static_cast<off_t>(size)) != 0) fail("write", path_, field_, errno);
+}
+
+void GrowingFile::append(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
+        std::fflush(file_.get()) != 0)
+        fail("write", path_, field_, errno);
 }
 
 void writeFile(const fs::path& path, std::string_view bytes, const std::string& field) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <vector>
@@ -31,6 +32,16 @@ struct Interval {
         }
         return points;
     }
+
+    /// The same with an even ratio between neighbours, for a positive interval.
+    [[nodiscard]] std::vector<double> logarithmicGrid(std::size_t count) const {
+        std::vector<double> points = Interval{std::log(low), std::log(high)}.grid(count);
+        for (double& point : points) point = std::exp(point);
+        return points;
+    }
+
+    /// Widened to take in x.
+    [[nodiscard]] Interval including(double x) const { return {std::min(low, x), std::max(high, x)}; }
 
     bool operator==(const Interval&) const = default;
 };

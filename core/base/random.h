@@ -12,7 +12,10 @@ enum class Purpose : std::uint64_t {
     Labels = 3,
     Contrast = 4,
     Weights = 5,
-    Shuffle = 6
+    Shuffle = 6,
+    Release = 7,
+    RollOut = 8,
+    Signs = 9
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.

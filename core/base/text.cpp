@@ -147,6 +147,28 @@ std::string percentText(double share) {
     return roundedText(100 * share, share > 0.99 ? 3 : 2) + "%";
 }
 
+std::string replaceMarkup(std::string_view text, std::string (*open)(char mark),
+                          std::string (*close)(char mark)) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const bool marked = (text[i] == '_' || text[i] == '^') && text.substr(i + 1).starts_with('{');
+        const std::size_t end = marked ? text.find('}', i) : std::string_view::npos;
+        if (end == std::string_view::npos) {
+            result += text[i];
+        } else {
+            result += open(text[i]).append(text.substr(i + 2, end - i - 2)) + close(text[i]);
+            i = end;
+        }
+    }
+    return result;
+}
+
+std::string withoutMarkup(std::string_view text) {
+    return replaceMarkup(
+        text, [](char mark) { return std::string(mark == '_' ? "_" : "^("); },
+        [](char mark) { return std::string(mark == '_' ? "" : ")"); });
+}
+
 std::string csvText(std::string_view text) {
     std::string field = printable(text, text.size());
     // A spreadsheet would run a field that starts like a formula.

@@ -35,6 +35,13 @@ std::string typesetText(double value, int digits = 3);
 std::string countText(std::size_t count);
 std::string percentText(double share);
 
+/// Text that marks subscripts as `_{…}` and superscripts as `^{…}`, with what `open` and `close` give for the
+/// mark in place of its braces.
+std::string replaceMarkup(std::string_view text, std::string (*open)(char mark),
+                          std::string (*close)(char mark));
+/// The same for a terminal: c_q and e^(−t).
+std::string withoutMarkup(std::string_view text);
+
 /// One CSV field that a spreadsheet shows as text, whatever it holds.
 std::string csvText(std::string_view text);
 

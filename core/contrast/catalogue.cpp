@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/named.h"
 #include "core/formula/parser.h"
 
 namespace driftlab {
@@ -54,12 +54,10 @@ constexpr std::array<NamedContrast, 7> catalogue{{
 Expression typedEnergy(std::string_view q, const Constants& constants) {
     const Expression formula = parseFormula(q, "q");
     if (dimensionOf(formula) == 0) {
-        std::vector<std::string> names;
-        for (const NamedContrast& named : namedContrasts()) names.emplace_back(named.name);
         throw InputError(
             "q", fmt::format("q cannot be normalised: {} does not depend on x. Give a density in x, or "
                              "one of: {}.",
-                             inQuotes(q), joined(names)));
+                             inQuotes(q), joined(namesOf(namedContrasts()))));
     }
     if (dimensionOf(formula) > 1) throw InputError("q", "q depends on y, but the series is one-dimensional.");
     return -1 * simplified(Op::Log, withValues(formula, constants, "q"));

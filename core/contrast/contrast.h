@@ -24,4 +24,11 @@ public:
     [[nodiscard]] virtual std::vector<double> landmarks(double from) const = 0;
 };
 
+/// log q, and at least −1e6, so that a q that vanishes gives a large divergence and not an undefined one.
+inline std::vector<double> finiteLogContrast(const Contrast& contrast, const PointPairs& pairs) {
+    std::vector<double> values = contrast.logDensity(pairs);
+    for (double& value : values) value = value > -1e6 ? value : -1e6;
+    return values;
+}
+
 }  // namespace driftlab

@@ -21,6 +21,10 @@ bool hasLocalContrast(const Settings& settings) {
     return contrastNamed(settings.q) == contrastNamed("local");
 }
 
+bool hasNetwork(const Settings& settings) {
+    return settings.model == "mlp";
+}
+
 /// The largest whole number that every reader of JSON keeps exactly.
 constexpr double largestSeed = 0x1p53 - 1;
 
@@ -94,8 +98,7 @@ std::vector<Setting> declare() {
         {.key = "q",
          .label = "Contrast q",
          .help = "gaussian, stationary, uniform, student, local, euler, adaptive, or an unnormalised density "
-                 "as a "
-                 "formula in which x stands for x′",
+                 "as a formula in which x stands for x′",
          .stage = Stage::Pairs,
          .member = &Settings::q},
         {.key = "local_sigma",
@@ -120,16 +123,23 @@ std::vector<Setting> declare() {
          .slider = Interval{0.01, 0.5}},
         {.key = "model",
          .label = "Model",
-         .help = "The classifier; mlp is a small dense network",
+         .help = "The classifier: mlp is a small dense network, and gaussian is the kernel N(ax + b, σ²)",
          .stage = Stage::Classifier,
          .member = &Settings::model,
-         .choices = {"mlp"}},
+         .choices = {"mlp", "gaussian"}},
+        {.key = "loss",
+         .label = "Loss",
+         .help = "What training minimises; the paper's is the squared loss, and reported losses always are",
+         .stage = Stage::Classifier,
+         .member = &Settings::loss,
+         .choices = {"squared", "logistic"}},
         {.key = "hidden",
          .label = "Layers",
          .help = "The width of each hidden layer, as in 64,64",
          .stage = Stage::Classifier,
          .member = &Settings::hidden,
-         .range = {1, limits::hiddenUnits}},
+         .range = {1, limits::hiddenUnits},
+         .applies = hasNetwork},
         {.key = "epochs",
          .label = "Epochs",
          .help = "How many times training passes over the pairs; auto is 40 for 100,000 samples, and more "
@@ -137,27 +147,52 @@ std::vector<Setting> declare() {
          .stage = Stage::Classifier,
          .member = &Settings::epochs,
          .range = {1, 1e6},
-         .slider = Interval{4, 400}},
+         .slider = Interval{4, 400},
+         .applies = hasNetwork},
         {.key = "batch",
          .label = "Batch",
          .help = "The number of pairs in one step of training",
          .stage = Stage::Classifier,
          .member = &Settings::batch,
          .range = {1, limits::observations},
-         .slider = Interval{16, 4096}},
+         .slider = Interval{16, 4096},
+         .applies = hasNetwork},
         {.key = "learning_rate",
          .label = "Rate",
          .help = "Adam's learning rate at the start, from which it decays as a cosine",
          .stage = Stage::Classifier,
          .member = &Settings::learningRate,
          .range = {1e-9, 1e9},
-         .slider = Interval{1e-4, 1}},
+         .slider = Interval{1e-4, 1},
+         .applies = hasNetwork},
         {.key = "x0",
-         .label = "Slice at x₀",
-         .help = "The starting point of the kernel's slice; auto is one deviation above the middle",
+         .label = "Start x₀",
+         .help = "Where the kernel's slice and the released particles start; auto is one deviation above the "
+                 "middle",
          .stage = Stage::View,
          .member = &Settings::x0,
          .range = {-1e100, 1e100}},
+        {.key = "delta",
+         .label = "Risk δ",
+         .help = "The probability δ with which Lemma 2's bound may fail",
+         .stage = Stage::View,
+         .member = &Settings::delta,
+         .range = {1e-12, 0.999},
+         .slider = Interval{1e-4, 0.5}},
+        {.key = "wanted_gap",
+         .label = "Gap Δ",
+         .help = "The generalisation gap for which Lemma 2 is asked how long T must be",
+         .stage = Stage::View,
+         .member = &Settings::wantedGap,
+         .range = {1e-6, 1},
+         .slider = Interval{1e-3, 0.5}},
+        {.key = "complexity",
+         .label = "Class K",
+         .help = "K in the Rademacher complexity K√(log μ/μ); auto estimates it by fitting random signs",
+         .stage = Stage::View,
+         .member = &Settings::complexity,
+         .range = {1e-9, 1e6},
+         .slider = Interval{0.1, 10}},
     };
 }
 

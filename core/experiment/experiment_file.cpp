@@ -19,13 +19,6 @@ using Json = nlohmann::json;
 
 constexpr std::string_view formatName = "driftlab-experiment";
 
-std::string firstBytes(const fs::path& path, std::size_t most) {
-    const FileHandle file = openForReading(path, "experiment");
-    std::string bytes(most, '\0');
-    bytes.resize(std::fread(bytes.data(), 1, most, file.get()));
-    return bytes;
-}
-
 fs::path folderOf(const fs::path& path) {
     std::error_code ignored;
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored).parent_path();
@@ -127,7 +120,7 @@ void saveExperiment(const fs::path& path, const Settings& settings) {
 }
 
 Settings loadExperiment(const fs::path& path) {
-    const std::string text = firstBytes(path, limits::experimentBytes + 1);
+    const std::string text = firstBytes(path, limits::experimentBytes + 1, "experiment");
     try {
         Settings settings = settingsFrom(parse(text));
         if (settings.isMeasured()) settings.data = (folderOf(path) / settings.data).lexically_normal();
@@ -140,7 +133,8 @@ Settings loadExperiment(const fs::path& path) {
 
 bool looksLikeExperiment(const fs::path& path) {
     const std::string extension = lowercase(path.extension().string());
-    return extension == ".json" || extension == ".driftlab" || trimmed(firstBytes(path, 64)).starts_with('{');
+    return extension == ".json" || extension == ".driftlab" ||
+           trimmed(firstBytes(path, 64, "experiment")).starts_with('{');
 }
 
 }  // namespace driftlab

@@ -70,6 +70,17 @@ Snapshot Pipeline::run(const Settings& settings, const std::stop_token& stop, co
     }
 }
 
+std::optional<InputError> Pipeline::check(const Settings& settings) {
+    try {
+        validate(settings);
+        Snapshot next{.settings = resolved(settings)};
+        Pipeline().prepare(next);
+        return std::nullopt;
+    } catch (const InputError& error) {
+        return error;
+    }
+}
+
 Snapshot Pipeline::reusable(const Settings& settings) const {
     const auto changed = [&](Stage stage) { return changes(stage, state_.settings, settings); };
     Snapshot next{.settings = settings};

@@ -23,6 +23,9 @@ public:
     /// Never throws: the snapshot's outcome says how the run ended.
     Snapshot run(const Settings& settings, const std::stop_token& stop = {}, const Observer& observer = {});
 
+    /// Why `run` would refuse the settings before its first step, if it would.
+    static std::optional<InputError> check(const Settings& settings);
+
 private:
     /// The parts of the last run that `settings` leave valid.
     [[nodiscard]] Snapshot reusable(const Settings& settings) const;

@@ -161,6 +161,10 @@ void Setting::assign(Settings& settings, std::string_view text) const {
         member);
 }
 
+void Setting::copy(const Settings& from, Settings& to) const {
+    std::visit([&](auto pointer) { to.*pointer = from.*pointer; }, member);
+}
+
 bool Setting::differs(const Settings& a, const Settings& b) const {
     return std::visit([&](auto pointer) { return a.*pointer != b.*pointer; }, member);
 }

@@ -37,8 +37,12 @@ struct Settings {
     std::optional<std::uint64_t> epochs{};
     std::uint64_t batch = 256;
     double learningRate = 0.007;
+    std::string loss = "squared";
 
     std::optional<double> x0{};
+    double delta = 0.05;
+    double wantedGap = 0.05;
+    std::optional<double> complexity{};
 
     [[nodiscard]] bool isMeasured() const { return !data.empty(); }
     /// `f`, or the double well if there is neither f nor data. Nothing for data alone.
@@ -75,6 +79,7 @@ struct Setting {
     /// Reads `text` into `settings`; for the constants, it adds to them. Throws an InputError that names the
     /// setting, the value and the rule, and then leaves `settings` as they were.
     void assign(Settings& settings, std::string_view text) const;
+    void copy(const Settings& from, Settings& to) const;
     [[nodiscard]] bool differs(const Settings& a, const Settings& b) const;
 };
 

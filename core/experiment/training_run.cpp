@@ -25,45 +25,44 @@ std::vector<std::size_t> checkpointSteps(std::size_t totalSteps, std::size_t cou
     return steps;
 }
 
-/// A rate that is far too high can also end in a classifier that is worse than a coin, or that ignores its
-/// input because every unit has died.
-bool hasCollapsed(const LearnedKernel& kernel, const TrainingOptions& options) {
-    const LabelledPairs sample =
-        kernel.task().training.select(spreadIndices(kernel.task().training.size(), 4000));
-    std::vector<double> answers = kernel.logits(sample.pairs);
-    double loss = 0;
-    for (std::size_t i = 0; i < answers.size(); ++i) {
-        answers[i] = sigmoid(answers[i]);
-        loss += std::pow(answers[i] - sample.labels[i], 2) / static_cast<double>(answers.size());
-    }
-    if (!(loss < 0.27)) return true;
-    std::ranges::sort(answers);
-    const double spread = answers[answers.size() * 9 / 10] - answers[answers.size() / 10];
-    return options.learningRate > TrainingOptions().learningRate && spread < 1e-4;
-}
-
 }  // namespace
 
 TrainingOptions trainingOptions(const Settings& settings) {
-    return {settings.hidden, settings.epochs, settings.batch, settings.learningRate, settings.seed};
+    return {.model = settings.model == "gaussian" ? Model::Gaussian : Model::Network,
+            .loss = settings.loss == "logistic" ? Loss::Logistic : Loss::Squared,
+            .seed = settings.seed,
+            .hidden = settings.hidden,
+            .epochs = settings.epochs,
+            .batch = settings.batch,
+            .learningRate = settings.learningRate};
 }
 
 bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
                  const TrainingOptions& options, std::size_t checkpoints, Training& training,
                  const Job& job) {
-    Trainer trainer(*task, options);
-    const std::vector<std::size_t> steps = checkpointSteps(trainer.totalSteps(), checkpoints);
+    const std::unique_ptr<Learner> learner = Learner::make(*task, options);
+    const std::vector<std::size_t> steps = checkpointSteps(learner->totalSteps(), checkpoints);
     training = {
-        .plannedCheckpoints = steps.size(), .totalSteps = trainer.totalSteps(), .epochs = trainer.epochs()};
+        .plannedCheckpoints = steps.size(), .totalSteps = learner->totalSteps(), .epochs = learner->epochs()};
     std::vector<Checkpoint> taken;
-    const auto isTraining = [&] { return taken.size() < steps.size() && !trainer.hasDiverged(); };
+    std::size_t step = 0;
+    bool diverged = false;
+    double seconds = 0;
+    const auto epoch = [&] {
+        return static_cast<double>(step) / static_cast<double>(learner->stepsPerEpoch());
+    };
+    const auto isTraining = [&] { return taken.size() < steps.size() && !diverged; };
     const auto trainOneRound = [&] {
-        for (const Stopwatch round; isTraining() && round.seconds() < roundSeconds;) {
-            trainer.advanceTo(std::min(steps[taken.size()], trainer.step() + 8), job);
-            if (trainer.step() < steps[taken.size()] || trainer.hasDiverged()) continue;
-            taken.push_back({trainer.step(), trainer.epoch(),
-                             std::make_shared<LearnedKernel>(task, trainer.classifier())});
+        const Stopwatch round;
+        while (isTraining() && round.seconds() < roundSeconds) {
+            if (step < steps[taken.size()]) {
+                diverged = !learner->advance(step++, job);
+            } else {
+                taken.push_back(
+                    {step, epoch(), std::make_shared<LearnedKernel>(task, learner->classifier())});
+            }
         }
+        seconds += round.seconds();
     };
     const auto unscored = [&] {
         return scorer != nullptr ? training.checkpoints.size() - training.scores.size() : 0;
@@ -78,10 +77,10 @@ bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
         });
         training.checkpoints = taken;
         training.scores.insert(training.scores.end(), scores.begin(), scores.end());
-        training.pairsPerSecond = trainer.pairsPerSecond();
-        job.report(static_cast<double>(trainer.step()) / static_cast<double>(trainer.totalSteps()));
+        training.pairsPerSecond = epoch() * static_cast<double>(task->training.size()) / seconds;
+        job.report(static_cast<double>(step) / static_cast<double>(training.totalSteps));
     }
-    if (trainer.hasDiverged() || hasCollapsed(*taken.back().kernel, options)) return false;
+    if (diverged) return false;
     if (scorer != nullptr) training.summary = scorer->full(*taken.back().kernel, job);
     return true;
 }

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "core/experiment/snapshot.h"
-#include "core/learn/trainer.h"
+#include "core/learn/learner.h"
 
 namespace driftlab {
 

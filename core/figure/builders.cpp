@@ -1,8 +1,52 @@
 #include "core/figure/builders.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace driftlab::figures {
+
+Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function) {
+    for (const double x : xs) {
+        if (const double y = function(x); std::isfinite(y)) trace.add(x, y);
+    }
+    return trace;
+}
+
+Axis decadeAxis(std::string label, const std::vector<double>& values, double decades) {
+    Interval powers{infinity, -infinity};
+    for (const double value : values) {
+        if (value > 0 && value < infinity)
+            powers = powers.including(std::clamp(std::log10(value), -250.0, 250.0));
+    }
+    if (powers.width() < 0) powers = {0, 0};
+    const double top = std::ceil(powers.high + 0.02);
+    const double bottom = std::max(std::floor(powers.low - 0.02), top - decades);
+    return {std::move(label), {std::pow(10.0, bottom), std::pow(10.0, top)}, true};
+}
+
+Axis stepAxis(const Training& training) {
+    return {"training step", {1, std::max(10.0, 1.2 * static_cast<double>(training.totalSteps))}, true};
+}
+
+Trace history(const Training& training, std::size_t last, Trace trace,
+              const std::function<double(const Scores&)>& measure) {
+    for (std::size_t i = 0; i <= last && i < training.scores.size(); ++i) {
+        const std::size_t step = training.checkpoints[i].step;
+        const double value = measure(training.scores[i]);
+        if (step > 0 && std::isfinite(value)) trace.add(static_cast<double>(step), value);
+    }
+    return trace;
+}
+
+Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags) {
+    const Series& series = *run.series;
+    const std::size_t lag = run.dataset->lag;
+    const Segment stretch = *std::ranges::find_if(series.segments, [&](Segment s) { return s.size() > lag; });
+    for (const std::size_t k : spreadIndices(std::min(lags, (stretch.size() - 1) / lag) + 1, 2500))
+        trace.add(static_cast<double>(k) * lagDuration(run), series.values(stretch.begin + k * lag, 0));
+    return trace;
+}
 
 Panel mapPanel(const Scene& scene, std::string title, Map map) {
     map.size = Scene::gridSize;
@@ -21,12 +65,15 @@ Map greyedWithoutData(Scene& scene, Map map) {
 }
 
 std::string timeLabel(const Scene& scene) {
-    return scene.run().settings.isMeasured() ? "rows" : "time";
+    return scene.run().process ? "time" : "rows";
+}
+
+double lagDuration(const Snapshot& run) {
+    return run.process ? run.settings.eta : static_cast<double>(run.settings.lag);
 }
 
 double frameDuration(Scene& scene) {
-    const Settings& settings = scene.run().settings;
-    return settings.isMeasured() ? 1 : settings.eta / static_cast<double>(scene.film().framesPerLag);
+    return lagDuration(scene.run()) / static_cast<double>(scene.film().framesPerLag);
 }
 
 }  // namespace driftlab::figures

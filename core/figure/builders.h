@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/figure/figure.h"
@@ -27,14 +28,54 @@ std::optional<Figure> rowMass(Scene& scene);
 std::optional<Figure> loss(Scene& scene);
 std::optional<Figure> accuracy(Scene& scene);
 
+// Mixing
+std::optional<Figure> release(Scene& scene);
+std::optional<Figure> mixing(Scene& scene);
+std::optional<Figure> eigenfunctions(Scene& scene);
+
+// The dependence between pairs
+std::optional<Figure> blocks(Scene& scene);
+std::optional<Figure> pairMixing(Scene& scene);
+std::optional<Figure> autocorrelation(Scene& scene);
+
+// The learned chain
+std::optional<Figure> rollOut(Scene& scene);
+std::optional<Figure> learnedLaw(Scene& scene);
+std::optional<Figure> learnedMixing(Scene& scene);
+
+// The guarantees
+std::optional<Figure> lemma1(Scene& scene);
+std::optional<Figure> lemma2(Scene& scene);
+std::optional<Figure> lemma5(Scene& scene);
+std::optional<Figure> lemma6(Scene& scene);
+std::optional<Figure> theorem2(Scene& scene);
+std::optional<Figure> theorem3(Scene& scene);
+
+std::optional<Figure> comparison(Scene& scene);
+
+/// `trace` through `function` at each of `xs`, less the points where that is not finite.
+Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function);
+
+/// A logarithmic axis over the whole decades that hold the positive `values`, and at most `decades` of them.
+Axis decadeAxis(std::string label, const std::vector<double>& values, double decades = 12);
+
+/// Training's steps, and a score at each checkpoint up to `last`. Step 0 has no place on that axis.
+Axis stepAxis(const Training& training);
+Trace history(const Training& training, std::size_t last, Trace trace,
+              const std::function<double(const Scores&)>& measure);
+
+/// The first `lags` observations a lag apart, against their time. Only the first unbroken stretch is used.
+Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags);
+
 /// A panel over (x, x′) that shows `map`, whose values lie on the scene's grid.
 Panel mapPanel(const Scene& scene, std::string title, Map map);
 
 /// `map`, greyed where training had no data.
 Map greyedWithoutData(Scene& scene, Map map);
 
-/// The axis of time along the series, and the length of one frame of the film on it.
+/// The axis of time along the series, and the lengths on it of one lag and of one frame of the film.
 std::string timeLabel(const Scene& scene);
+double lagDuration(const Snapshot& run);
 double frameDuration(Scene& scene);
 
 }  // namespace driftlab::figures

@@ -12,18 +12,40 @@
 namespace driftlab {
 
 /// What something stands for. The renderer gives each role one colour and one line style everywhere.
-enum class Role { Truth, Learned, HeldOut, Real, Contrast, Euler, Stationary, Neutral };
+enum class Role {
+    Truth,
+    Learned,
+    HeldOut,
+    Real,
+    Contrast,
+    Euler,
+    Stationary,
+    Neutral,
+    Bound,
+    Pinned,
+    Failed,
+    Series,  ///< One of several that differ only by `Trace::variant`.
+};
 
 enum class Mark {
     Line,
     Hairline,
     Area,      ///< A line, filled down to 0.
     Guide,     ///< A level to compare with.
+    Ribbon,    ///< The inside of an outline.
     Segments,  ///< A separate line for each two points.
     Cloud,     ///< Many small points.
     Dots,
     Rings,
     Particles,
+};
+
+/// What a point of a trace stands for, so that it can be read out and chosen.
+struct Tag {
+    std::size_t id;
+    std::string text;
+
+    bool operator==(const Tag&) const = default;
 };
 
 struct Trace {
@@ -35,6 +57,9 @@ struct Trace {
     std::vector<double> y{};
     /// y is drawn multiplied by this, for a trace with units of its own.
     double drawnScale = 1;
+    /// Tells apart traces of one role.
+    std::size_t variant = 0;
+    std::vector<Tag> tags{};  ///< One for each point, or none.
 
     void add(double atX, double atY) {
         x.push_back(atX);
@@ -69,6 +94,7 @@ struct Axis {
     std::string label;
     Interval range{};
     bool logarithmic = false;
+    std::vector<std::string> names{};  ///< For an axis of categories, which stand at 0, 1, 2, …
 
     bool operator==(const Axis&) const = default;
 };
@@ -82,6 +108,30 @@ struct Band {
     bool operator==(const Band&) const = default;
 };
 
+enum class Tone { Quiet, Good, Caution, Error };
+enum class Say { Heading, Sentence, Formula, Value, Check, Verdict, Remark };
+
+/// Words that go beside a plot. They mark subscripts as `_{…}` and superscripts as `^{…}`.
+struct Card {
+    struct Line {
+        Say kind;
+        std::string text;
+        std::vector<std::string> values{};  ///< The further cells of a `Value`'s row.
+        Tone tone = Tone::Quiet;
+
+        bool operator==(const Line&) const = default;
+    };
+
+    std::vector<Line> lines{};
+    /// The card at a glance.
+    std::string badge{};
+    Tone tone = Tone::Quiet;
+    /// What a calculator beside the plot comes to.
+    std::string answer{};
+
+    bool operator==(const Card&) const = default;
+};
+
 struct Panel {
     std::string key;
     std::string title;
@@ -92,6 +142,7 @@ struct Panel {
     std::vector<Band> bands{};
     /// Where the slice starts, as a line that the user can drag.
     std::optional<double> x0{};
+    std::optional<Card> card{};
 
     bool operator==(const Panel&) const = default;
 };

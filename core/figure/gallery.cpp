@@ -1,18 +1,17 @@
 #include "core/figure/gallery.h"
 
-#include <fmt/core.h>
-
 #include <array>
 
-#include "core/base/text.h"
+#include "core/base/named.h"
 #include "core/figure/builders.h"
 
 namespace driftlab {
 
 std::span<const NamedFigure> gallery() {
-    static constexpr std::array<NamedFigure, 11> all{{
-        {"potential", "Potential", figures::potential, true},
-        {"path", "Path", figures::path, true},
+    constexpr bool needsF = true;
+    static constexpr auto all = std::to_array<NamedFigure>({
+        {"potential", "Potential", figures::potential, !needsF, Clock::Paths},
+        {"path", "Path", figures::path, !needsF, Clock::Paths},
         {"pairs", "Pairs", figures::pairs},
         {"slice", "Slice of the kernel", figures::slice},
         {"loss", "Loss", figures::loss},
@@ -22,18 +21,38 @@ std::span<const NamedFigure> gallery() {
         {"coverage", "Coverage by q", figures::coverage},
         {"kernel", "Kernel maps", figures::kernel},
         {"row-mass", "Row mass", figures::rowMass},
-    }};
+        {"release", "Released particles", figures::release, needsF, Clock::Release},
+        {"mixing", "Distance from π", figures::mixing, needsF, Clock::Release},
+        {"eigenfunctions", "Slow eigenfunctions", figures::eigenfunctions, needsF},
+        {"blocks", "Blocks on the path", figures::blocks, needsF},
+        {"pair-mixing", "Pairs beside points", figures::pairMixing, needsF},
+        {"autocorrelation", "Autocorrelation", figures::autocorrelation},
+        {"roll-out", "The learned chain's path", figures::rollOut},
+        {"learned-law", "The learned chain's law", figures::learnedLaw},
+        {"learned-mixing", "The learned chain's mixing", figures::learnedMixing},
+        {"lemma-1", "Lemma 1", figures::lemma1, needsF},
+        {"lemma-2", "Lemma 2, Theorem 1", figures::lemma2, needsF},
+        {"lemma-5", "Lemma 5", figures::lemma5, needsF},
+        {"lemma-6", "Lemma 6", figures::lemma6, needsF},
+        {"theorem-2", "Theorem 2", figures::theorem2, needsF},
+        {"theorem-3", "Theorem 3", figures::theorem3, needsF},
+        {"comparison", "This run and the pinned one", figures::comparison},
+    });
     return all;
 }
 
+void NamedFigure::requireDrawable(const Settings& settings) const {
+    if (needsPotential && !settings.potential())
+        throw InputError("figure", "This needs the true kernel, which is not known for a measured series.");
+}
+
+std::optional<Figure> NamedFigure::build(Scene& scene) const {
+    requireDrawable(scene.run().settings);
+    return needsPotential && !scene.run().truth ? std::nullopt : builder(scene);
+}
+
 const NamedFigure& figureNamed(std::string_view name) {
-    std::vector<std::string> names;
-    for (const NamedFigure& figure : gallery()) {
-        if (figure.name == name) return figure;
-        names.emplace_back(figure.name);
-    }
-    throw InputError("figure",
-                     fmt::format("There is no figure {}. Choose from: {}.", inQuotes(name), joined(names)));
+    return findNamed(gallery(), name, "figure");
 }
 
 }  // namespace driftlab

@@ -34,7 +34,8 @@ Illustrator::Illustration Illustrator::illustrate(const NamedFigure& named, cons
     if (const std::string name(named.name); previous_ && previous_->figures.contains(name)) {
         before = previous_->figures.at(name);
         Viewpoint then = previous_->request.viewpoint;
-        if (!named.moves) then.time = request.viewpoint.time;
+        if (named.clock != Clock::Paths) then.time = request.viewpoint.time;
+        if (named.clock != Clock::Release) then.release = request.viewpoint.release;
         if (previous_->request.run == request.run && then == request.viewpoint) return before;
     }
     std::optional<Figure> figure = named.build(scene_);

@@ -127,6 +127,13 @@ std::optional<Figure> slice(Scene& scene) {
         learned.y = checkpoint->kernel->density(row, LearnedKernel::Precision::Plot, scene.job());
     }
     panel.traces.push_back(learned);
+    if (const auto& pinned = scene.viewpoint().pinned) {
+        const LearnedKernel& earlier = *pinned->training.checkpoints.back().kernel;
+        std::vector<double> values = earlier.density(row, LearnedKernel::Precision::Plot, scene.job());
+        panel.y.range =
+            panel.y.range.including(std::min(1.1 * std::ranges::max(values), 3 * panel.y.range.high));
+        panel.traces.push_back({"pinned", "pinned", Role::Pinned, Mark::Line, places, std::move(values)});
+    }
     return Figure{panel};
 }
 

@@ -8,7 +8,7 @@
 
 namespace driftlab {
 
-/// Remembers one value for as long as it is asked for from the same immutable sources.
+/// Remembers one value for as long as it is asked for from the same immutable sources and the same numbers.
 template <class T>
 class Memo {
 public:
@@ -16,19 +16,22 @@ public:
     using Source = std::weak_ptr<const void>;
 
     template <class Make>
-    const T& get(std::initializer_list<Source> sources, Make make) {
+    T& get(std::initializer_list<Source> sources, std::initializer_list<double> numbers, Make make) {
         const auto same = [](const Source& a, const Source& b) {
             return !a.owner_before(b) && !b.owner_before(a);
         };
-        if (!value_ || !std::ranges::equal(sources, sources_, same)) {
+        if (!value_ || !std::ranges::equal(sources, sources_, same) ||
+            !std::ranges::equal(numbers, numbers_)) {
             value_ = make();
             sources_ = sources;
+            numbers_ = numbers;
         }
         return *value_;
     }
 
 private:
     std::vector<Source> sources_;
+    std::vector<double> numbers_;
     std::optional<T> value_;
 };
 

@@ -21,7 +21,7 @@ Interval framesInView(Scene& scene) {
     const Film& film = scene.film();
     const auto last = static_cast<double>(film.path.size() - 1);
     const double width = std::min(lagsInView * static_cast<double>(film.framesPerLag), last);
-    const double played = scene.time() * static_cast<double>(film.framesPerLag);
+    const double played = scene.viewpoint().time * static_cast<double>(film.framesPerLag);
     const double start = last > width ? std::fmod(played, last - width) : 0;
     return {start, start + width};
 }
@@ -36,7 +36,8 @@ std::vector<double> particlePositions(Scene& scene) {
     std::vector<double> positions;
     for (const Points& stretch : film.particles) {
         const auto last = static_cast<double>(stretch.size() - 1);
-        const double frame = std::fmod(scene.time() * static_cast<double>(film.framesPerLag), 2 * last);
+        const double frame =
+            std::fmod(scene.viewpoint().time * static_cast<double>(film.framesPerLag), 2 * last);
         positions.push_back(positionAt(stretch, frame <= last ? frame : 2 * last - frame));
     }
     return positions;

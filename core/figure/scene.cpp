@@ -69,7 +69,7 @@ Scene::Grid Scene::byRows(const std::function<std::vector<double>(std::size_t)>&
 }
 
 const Scene::Grid& Scene::trueDensity() {
-    return trueDensity_.get({run_->truth, run_->dataset}, [&] {
+    return remember({run_->truth, run_->dataset}, {}, [&] {
         return byRows([&](std::size_t i) {
             std::vector<double> values = range_.grid(gridSize);
             // A steep wall within the margin of the plot is somewhere that the process never is.
@@ -83,20 +83,20 @@ const Scene::Grid& Scene::trueDensity() {
 }
 
 const Scene::Grid& Scene::logContrast() {
-    return logContrast_.get({run_->task}, [&] {
+    return remember({run_->task}, {}, [&] {
         return byRows([&](std::size_t i) { return finiteLogContrast(*run_->task->contrast, gridRow(i)); });
     });
 }
 
 const Scene::Grid& Scene::logits() {
     const auto& kernel = checkpoint()->kernel;
-    return logits_.get({kernel},
-                       [&] { return byRows([&](std::size_t i) { return kernel->logits(gridRow(i)); }); });
+    return remember({kernel}, {},
+                    [&] { return byRows([&](std::size_t i) { return kernel->logits(gridRow(i)); }); });
 }
 
 const std::vector<double>& Scene::logRowMasses() {
     const auto& kernel = checkpoint()->kernel;
-    return logRowMasses_.get({kernel}, [&] {
+    return remember({kernel}, {}, [&] {
         std::vector<double> values = range_.grid(gridSize);
         parallelFor(gridSize, [&](std::size_t i) {
             values[i] = kernel->logRowMass(values[i], LearnedKernel::Precision::Plot);
@@ -106,7 +106,7 @@ const std::vector<double>& Scene::logRowMasses() {
 }
 
 const Scene::Grid& Scene::learnedDensity() {
-    return learnedDensity_.get({checkpoint()->kernel}, [&] {
+    return remember({checkpoint()->kernel}, {}, [&] {
         Grid grid = logits();
         const Grid& logQ = logContrast();
         const std::vector<double>& logMasses = logRowMasses();
@@ -118,7 +118,7 @@ const Scene::Grid& Scene::learnedDensity() {
 }
 
 const Scene::Grid& Scene::observedDensity() {
-    return observedDensity_.get({run_->dataset}, [&] {
+    return remember({run_->dataset}, {}, [&] {
         const double cell = range_.width() / (gridSize - 1);
         const double reach = std::clamp(run_->dataset->geometry.residual() / cell / 6, 0.7, 3.0);
         Grid grid = pairsNearNodes(transitions(), range_, gridSize, reach);
@@ -132,7 +132,7 @@ const Scene::Grid& Scene::observedDensity() {
 }
 
 const std::vector<std::uint8_t>& Scene::withoutData() {
-    return withoutData_.get({run_->task}, [&] {
+    return remember({run_->task}, {}, [&] {
         std::vector<std::uint8_t> empty;
         for (const double count : pairsNearNodes(run_->task->training.pairs, range_, gridSize, 4.5)) {
             empty.push_back(count < 1.5 ? 1 : 0);
@@ -142,7 +142,7 @@ const std::vector<std::uint8_t>& Scene::withoutData() {
 }
 
 const PointPairs& Scene::transitions() {
-    return transitions_.get({run_->dataset}, [&] {
+    return remember({run_->dataset}, {}, [&] {
         const Series& series = *run_->series;
         const std::size_t lag = run_->dataset->lag;
         return series.pairsAt(series.transitionStarts(lag, series.whole(), 200'000), lag);
@@ -150,7 +150,7 @@ const PointPairs& Scene::transitions() {
 }
 
 const Film& Scene::film() {
-    return film_.get({run_->dataset}, [&] {
+    return remember({run_->dataset}, {}, [&] {
         const Series& series = *run_->series;
         Film film;
         if (run_->settings.isMeasured()) {

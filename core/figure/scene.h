@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "core/experiment/snapshot.h"
@@ -19,7 +21,23 @@ struct Viewpoint {
 
     std::size_t checkpoint = newest;
     std::optional<double> x0{};
-    double time = 0;  ///< How far the paths have played, in lags.
+    double time = 0;        ///< How far the paths have played, in lags.
+    double release = 0.25;  ///< How far the released particles have played, from 0 to 1.
+
+    double delta = Settings().delta;
+    double wantedGap = Settings().wantedGap;
+    std::optional<double> complexity{};
+
+    /// An earlier, completed run to compare with.
+    std::shared_ptr<const Snapshot> pinned{};
+
+    /// With the settings that change only what is looked at.
+    static Viewpoint of(const Settings& settings) {
+        return {.x0 = settings.x0,
+                .delta = settings.delta,
+                .wantedGap = settings.wantedGap,
+                .complexity = settings.complexity};
+    }
 
     bool operator==(const Viewpoint&) const = default;
 };
@@ -42,7 +60,7 @@ public:
 
     [[nodiscard]] const Snapshot& run() const { return *run_; }
     [[nodiscard]] const Job& job() const { return job_; }
-    [[nodiscard]] double time() const { return viewpoint_.time; }
+    [[nodiscard]] const Viewpoint& viewpoint() const { return viewpoint_; }
 
     /// The checkpoint in view, or null before there is one.
     [[nodiscard]] const Checkpoint* checkpoint() const;
@@ -69,6 +87,16 @@ public:
     const PointPairs& transitions();
     const Film& film();
 
+    /// What the lambda `make` gives, computed again only when the sources or the numbers have changed.
+    template <class Make>
+    auto& remember(std::initializer_list<std::weak_ptr<const void>> sources,
+                   std::initializer_list<double> numbers, Make make) {
+        using Kept = Memo<decltype(make())>;
+        std::shared_ptr<void>& kept = kept_[typeid(Make)];
+        if (!kept) kept = std::make_shared<Kept>();
+        return static_cast<Kept*>(kept.get())->get(sources, numbers, make);
+    }
+
 private:
     [[nodiscard]] double quantile(double share) const;
     [[nodiscard]] PointPairs gridRow(std::size_t i) const;
@@ -80,15 +108,7 @@ private:
     Job job_;
     Interval range_;
 
-    Memo<Grid> trueDensity_;
-    Memo<Grid> logContrast_;
-    Memo<Grid> logits_;
-    Memo<Grid> learnedDensity_;
-    Memo<std::vector<double>> logRowMasses_;
-    Memo<Grid> observedDensity_;
-    Memo<std::vector<std::uint8_t>> withoutData_;
-    Memo<PointPairs> transitions_;
-    Memo<Film> film_;
+    std::map<std::type_index, std::shared_ptr<void>> kept_;
 };
 
 }  // namespace driftlab

@@ -33,7 +33,7 @@ std::optional<Figure> pairing(Scene& scene) {
     const Series& series = *run.series;
     const LabelledPairs& cut = run.task->training;
     const std::size_t lag = run.dataset->lag;
-    const double rowDuration = run.settings.isMeasured() ? 1 : run.settings.eta;
+    const double rowDuration = lagDuration(run) / static_cast<double>(lag);
     const auto timeOf = [&](std::size_t row) { return static_cast<double>(row) * rowDuration; };
 
     Panel panel{"pairing",

@@ -37,17 +37,6 @@ Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPan
     return compositeRule(gaussRule(pointsPerPanel), kept);
 }
 
-std::vector<double> finiteLogContrast(const Contrast& contrast, const PointPairs& pairs) {
-    std::vector<double> values = contrast.logDensity(pairs);
-    for (double& value : values) value = std::isfinite(value) ? std::max(value, -1e100) : -1e6;
-    return values;
-}
-
-std::vector<double> LearnedKernel::logits(const PointPairs& pairs) const {
-    const std::vector<float> values = network_.logits(featuresOf(pairs, task_->dataset->geometry));
-    return {values.begin(), values.end()};
-}
-
 std::vector<double> LearnedKernel::logRaw(const PointPairs& pairs) const {
     std::vector<double> values = finiteLogContrast(*task_->contrast, pairs);
     std::ranges::transform(values, logits(pairs), values.begin(), std::plus<>());
@@ -55,6 +44,7 @@ std::vector<double> LearnedKernel::logRaw(const PointPairs& pairs) const {
 }
 
 double LearnedKernel::logRowMass(double from, Precision precision) const {
+    if (isNormalised()) return 0;
     const Quadrature rule = rowQuadrature(*task_, from, precision == Precision::Plot ? 3 : 10);
     return rule.logIntegral(logRaw(pairsFrom(from, rule.nodes)));
 }

@@ -7,7 +7,8 @@
 
 #include "core/base/job.h"
 #include "core/contrast/task.h"
-#include "core/learn/network.h"
+#include "core/learn/classifier.h"
+#include "core/learn/loss.h"
 #include "core/numeric/quadrature.h"
 
 namespace driftlab {
@@ -17,20 +18,19 @@ namespace driftlab {
 Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPanel,
                          std::span<const double> extraEdges = {});
 
-/// log q, with −1e6 where q is 0, so that such a q gives a large divergence and not an undefined one.
-std::vector<double> finiteLogContrast(const Contrast& contrast, const PointPairs& pairs);
-
 /// The kernel that a classifier implies (Eq. 12): p = q·h/(1 − h), that is log p = log q + logit h.
-/// It does not integrate to 1 by construction. What it does integrate to is its row mass.
+/// In general it does not integrate to 1. What it does integrate to is its row mass.
 class LearnedKernel {
 public:
-    LearnedKernel(std::shared_ptr<const Task> task, Network network)
-        : task_(std::move(task)), network_(std::move(network)) {}
+    LearnedKernel(std::shared_ptr<const Task> task, std::shared_ptr<const Classifier> classifier)
+        : task_(std::move(task)), classifier_(std::move(classifier)) {}
 
     [[nodiscard]] const Task& task() const { return *task_; }
-    [[nodiscard]] const Network& network() const { return network_; }
+    [[nodiscard]] bool isNormalised() const { return classifier_->isNormalised(); }
 
-    [[nodiscard]] std::vector<double> logits(const PointPairs& pairs) const;
+    [[nodiscard]] std::vector<double> logits(const PointPairs& pairs) const {
+        return classifier_->logits(*task_, pairs);
+    }
     /// log p, before normalising.
     [[nodiscard]] std::vector<double> logRaw(const PointPairs& pairs) const;
 
@@ -47,7 +47,7 @@ public:
 
 private:
     std::shared_ptr<const Task> task_;
-    Network network_;
+    std::shared_ptr<const Classifier> classifier_;
 };
 
 }  // namespace driftlab

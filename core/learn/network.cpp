@@ -16,10 +16,6 @@ simd::Strided byRows(const float* data, std::size_t rows, std::size_t columns) {
 
 }  // namespace
 
-double sigmoid(double logit) {
-    return 1 / (1 + std::exp(-logit));
-}
-
 Network::Network(std::size_t inputs, std::span<const std::size_t> hidden, Random random) {
     std::size_t realInputs = inputs;
     for (const std::size_t units : hidden) {
@@ -53,10 +49,10 @@ std::vector<float> Network::logits(std::span<const float> features) const {
 Network::Pass::Pass(const Network& network)
     : network_(network), values_(network.layers_.size()), slopes_(network.layers_.size()) {}
 
-double Network::Pass::squaredLoss(std::span<const float> features, std::span<const std::uint8_t> labels,
-                                  std::span<float> gradient) {
+double Network::Pass::differentiate(Loss loss, std::span<const float> features,
+                                    std::span<const std::uint8_t> labels, std::span<float> gradient) {
     const auto count = static_cast<float>(labels.size());
-    double loss = 0;
+    double squares = 0;
     std::array<float, tile> buffer{};
     for (std::size_t first = 0; first < labels.size(); first += tile) {
         const float* rows = &features[first * network_.layers_.front().inputs];
@@ -66,8 +62,8 @@ double Network::Pass::squaredLoss(std::span<const float> features, std::span<con
             // Beyond ±30 the slope would be subnormal, and slow.
             const float h = 1 / (1 + std::exp(-std::clamp(outputs[i], -30.0F, 30.0F)));
             const float miss = h - static_cast<float>(labels[first + i]);
-            loss += static_cast<double>(miss * miss);
-            outputs[i] = 2 * miss * h * (1 - h) / count;
+            squares += static_cast<double>(miss * miss);
+            outputs[i] = miss * slopePerMiss(loss, h) / count;
         }
         if (first == 0) {
             backward(rows, outputs, gradient);
@@ -77,7 +73,7 @@ double Network::Pass::squaredLoss(std::span<const float> features, std::span<con
             std::ranges::transform(gradient, partialGradient_, gradient.begin(), std::plus<>());
         }
     }
-    return loss / static_cast<double>(count);
+    return squares / static_cast<double>(count);
 }
 
 void Network::Pass::forward(const float* features, std::span<float> logits, bool keepSlopes) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/random.h"
+#include "core/learn/loss.h"
 #include "core/simd/floats.h"
 
 namespace driftlab {
@@ -33,9 +34,9 @@ public:
     public:
         explicit Pass(const Network& network);
 
-        /// The mean of (σ(logit) − label)² over the rows, with its gradient written to `gradient`.
-        double squaredLoss(std::span<const float> features, std::span<const std::uint8_t> labels,
-                           std::span<float> gradient);
+        /// Writes the gradient of the mean `loss` over the rows. Returns the mean of (σ(logit) − label)².
+        double differentiate(Loss loss, std::span<const float> features, std::span<const std::uint8_t> labels,
+                             std::span<float> gradient);
 
     private:
         friend class Network;
@@ -70,7 +71,5 @@ private:
     std::vector<Layer> layers_;
     simd::AlignedFloats parameters_;
 };
-
-double sigmoid(double logit);
 
 }  // namespace driftlab

@@ -63,14 +63,16 @@ double Law::mean() const {
     return std::inner_product(rule.nodes.begin(), rule.nodes.end(), rule.weights.begin(), 0.0);
 }
 
-double Law::variance() const {
-    const Quadrature rule = expectation(element::size, 0);
-    const double centre = mean();
+double Law::moment(double centre, double power) const {
+    std::vector<double> edges = mesh_.edges();
+    edges.push_back(centre);
+    const Quadrature rule = compositeRule(gaussRule(element::size), sortedDistinct(edges));
+    const std::vector<double> values = density(rule.nodes);
     const Interval core = landscape_.reach(negligibleDepth - 10);
     double total = 0;
     double fromFarTails = 0;
     for (std::size_t i = 0; i < rule.nodes.size(); ++i) {
-        const double term = rule.weights[i] * std::pow(rule.nodes[i] - centre, 2);
+        const double term = rule.weights[i] * values[i] * std::pow(std::abs(rule.nodes[i] - centre), power);
         total += term;
         if (!core.contains(rule.nodes[i])) fromFarTails += term;
     }

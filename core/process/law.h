@@ -28,8 +28,9 @@ public:
     [[nodiscard]] Quadrature expectation(std::size_t pointsPerElement, double negligible) const;
 
     [[nodiscard]] double mean() const;
-    /// Infinite where the tails are too heavy for it.
-    [[nodiscard]] double variance() const;
+    /// E|x − centre|^power. Infinite where the tails are too heavy for it.
+    [[nodiscard]] double moment(double centre, double power) const;
+    [[nodiscard]] double variance() const { return moment(mean(), 2); }
 
 private:
     Landscape landscape_;

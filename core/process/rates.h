@@ -22,8 +22,7 @@ struct Rates {
     [[nodiscard]] double settlingTime(double eta) const;
 };
 
-/// Bisects the Sturm sequence of a birth–death chain on three nested grids, and extrapolates. Every operation
-/// in that recurrence keeps its relative accuracy, so the rate over a high barrier is right even at 1e-100.
+/// Extrapolates from the rates of birth–death chains on three nested grids.
 Rates slowestRates(const Landscape& landscape, const Program& slope);
 
 }  // namespace driftlab

@@ -81,14 +81,18 @@ Program compileStep(const Process& process, double step) {
 
 }  // namespace
 
-StepPlan planSteps(const Process& process, double eta, std::size_t observations) {
-    const double span = process.rates().settlingTime(eta);
+double stepsToCover(const Process& process, double span) {
     const Quadrature stationary = process.stationary().expectation(element::size, 1e-12);
     // Starting no higher than the time to cross a well keeps a long step from passing for a fine one.
     const double longest = std::pow(process.landscape().reach(1).width(), 2) / 8;
     double count = std::ceil(span / longest);
     while (count < 1e30 && !isFineEnough(process, stationary, span / count)) count = std::ceil(count * 1.05);
+    return count;
+}
 
+StepPlan planSteps(const Process& process, double eta, std::size_t observations) {
+    const double span = process.rates().settlingTime(eta);
+    const double count = stepsToCover(process, span);
     const double total = count * static_cast<double>(observations);
     if (count > limits::stepsPerObservation) {
         throw InputError("eta",

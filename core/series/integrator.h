@@ -19,8 +19,11 @@ struct StepPlan {
     double mergeDistance = 0;
 };
 
-/// The longest step whose bias in a distribution function stays near 1e-4, a tenth of what 400,000
-/// observations can show. The steps cover η, or the process's settling time if that is shorter.
+/// The fewest steps over `span` whose bias in a distribution function stays near 1e-4, a tenth of what
+/// 400,000 observations can show.
+double stepsToCover(const Process& process, double span);
+
+/// Such steps over η, or over the process's settling time if that is shorter.
 /// Throws an InputError if `observations` would need more steps than the limits allow.
 StepPlan planSteps(const Process& process, double eta, std::size_t observations);
 

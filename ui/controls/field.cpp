@@ -25,7 +25,7 @@ void Field::refresh() {
     display(document_.settings());
 }
 
-void Field::report(const QString& message, MessageLabel::Tone tone) {
+void Field::report(const QString& message, Tone tone) {
     reported_ = message;
     reportedTone_ = tone;
     showMessage();
@@ -62,7 +62,7 @@ void Field::showMessage() {
     if (refusal_.isEmpty()) {
         message_->say(reported_, reportedTone_);
     } else {
-        message_->say(refusal_, MessageLabel::Tone::Error);
+        message_->say(refusal_, Tone::Error);
     }
 }
 

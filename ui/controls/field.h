@@ -22,7 +22,7 @@ public:
     void refresh();
 
     /// A message from the run. One about text that the field itself refused comes first.
-    void report(const QString& message, MessageLabel::Tone tone);
+    void report(const QString& message, Tone tone);
 
 signals:
     void editorsChanged();
@@ -55,7 +55,7 @@ private:
     MessageLabel* message_;
     QString refusal_;
     QString reported_;
-    MessageLabel::Tone reportedTone_ = MessageLabel::Tone::Quiet;
+    Tone reportedTone_ = Tone::Quiet;
 };
 
 }  // namespace driftlab::ui

@@ -1,7 +1,6 @@
 #include "ui/controls/message_label.h"
 
 #include <QApplication>
-#include <array>
 
 #include "ui/plot/theme.h"
 
@@ -31,9 +30,7 @@ bool MessageLabel::event(QEvent* event) {
 }
 
 void MessageLabel::recolour() {
-    const Theme theme = Theme::matching(QApplication::palette());
-    const QColor colour = std::array{theme.faintInk, theme.good, theme.caution, theme.error}.at(
-        static_cast<std::size_t>(tone_));
+    const QColor colour = Theme::matching(QApplication::palette()).colour(tone_);
     if (palette().color(QPalette::WindowText) == colour) return;
     QPalette own = palette();
     own.setColor(QPalette::WindowText, colour);

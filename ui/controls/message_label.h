@@ -2,6 +2,8 @@
 
 #include <QLabel>
 
+#include "core/figure/figure.h"
+
 namespace driftlab::ui {
 
 /// A few words in a colour that says what kind they are. It hides while it is empty, and what it is given is
@@ -10,8 +12,6 @@ class MessageLabel : public QLabel {
     Q_OBJECT
 
 public:
-    enum class Tone { Quiet, Good, Caution, Error };
-
     explicit MessageLabel(QWidget* parent = nullptr);
 
     void say(const QString& text, Tone tone = Tone::Quiet);

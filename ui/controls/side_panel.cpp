@@ -11,8 +11,6 @@
 namespace driftlab::ui {
 namespace {
 
-using Tone = MessageLabel::Tone;
-
 constexpr int panelWidth = 300;
 constexpr std::size_t factCount = 5;
 
@@ -81,7 +79,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     addHeading(tr("Task"));
     addFields(*column_, {"eta", "lag", "samples", "q", "local_sigma"});
     addHeading(tr("Learner"));
-    addFields(*column_, {"epochs", "learning_rate"});
+    addFields(*column_, {"model", "loss", "epochs", "learning_rate"});
 
     more_->setObjectName("more");
     more_->setText(tr("More"));
@@ -95,7 +93,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     auto* advancedColumn = new QVBoxLayout(advanced_);
     advancedColumn->setContentsMargins({});
     advancedColumn->setSpacing(5);
-    addFields(*advancedColumn, {"batch", "held_out", "hidden", "model", "recipe", "x0"});
+    addFields(*advancedColumn, {"batch", "held_out", "hidden", "recipe", "x0"});
     column_->addWidget(advanced_);
     advanced_->hide();
     column_->addStretch();

@@ -21,7 +21,7 @@ std::string formatOf(const std::filesystem::path& path) {
 
 QSize sizeOf(const Figure& figure) {
     const Panel& first = figure.front();
-    if (!first.bands.empty()) return {800, 320};
+    if (first.bands.size() > 1) return {800, 320};
     return {static_cast<int>(figure.size()) * (first.map ? 400 : 480), 360};
 }
 
@@ -73,13 +73,13 @@ QByteArray picture(const Figure& figure, const std::string& format) {
 
 }  // namespace
 
-void requireExportable(const std::filesystem::path& path) {
+void requireExportable(const std::filesystem::path& path, const std::string& field) {
     const std::string format = formatOf(path);
     if (format != ".png" && format != ".pdf" && format != ".svg" && format != ".csv") {
-        throw InputError("out", "Cannot tell the format of " + inQuotes(path.string()) +
+        throw InputError(field, "Cannot tell the format of " + inQuotes(path.string()) +
                                     ". End its name in .png, .pdf, .svg or .csv.");
     }
-    requireWritable(path, "out");
+    requireWritable(path, field);
 }
 
 void exportFigure(const Figure& figure, const std::filesystem::path& path) {

@@ -66,6 +66,23 @@ bool InteractivePlot::isOnHandle(QPointF pixel) const {
     return std::abs(panels()[*i].xAxis().coordToPixel(*(*figure())[*i].x0) - pixel.x()) <= handleReach;
 }
 
+const Tag* InteractivePlot::tagAt(QPointF pixel) const {
+    const std::optional<std::size_t> i = panelAt(pixel);
+    if (!i) return nullptr;
+    const Tag* nearest = nullptr;
+    double distance = handleReach;
+    for (const Trace& trace : (*figure())[*i].traces) {
+        for (std::size_t k = 0; k < trace.tags.size(); ++k) {
+            const QPointF point(panels()[*i].xAxis().coordToPixel(trace.x[k]),
+                                panels()[*i].yAxis().coordToPixel(trace.y[k]));
+            if (QLineF(point, pixel).length() > distance) continue;
+            distance = QLineF(point, pixel).length();
+            nearest = &trace.tags[k];
+        }
+    }
+    return nearest;
+}
+
 void InteractivePlot::moveX0(double x0) {
     // Rounded to about a pixel, so that the value reads well in a title and in a file.
     const Interval range = figure()->front().x.range;
@@ -75,6 +92,7 @@ void InteractivePlot::moveX0(double x0) {
 }
 
 void InteractivePlot::mousePressEvent(QMouseEvent* event) {
+    pressedAt_ = event->position();
     if (event->button() == Qt::LeftButton && isOnHandle(event->position())) {
         draggedPanel_ = panelAt(event->position());
     } else {
@@ -87,7 +105,8 @@ void InteractivePlot::mouseMoveEvent(QMouseEvent* event) {
     if (draggedPanel_ && *draggedPanel_ < panels().size()) {
         moveX0(panels()[*draggedPanel_].xAxis().pixelToCoord(pointer_->x()));
     } else {
-        setCursor(isOnHandle(*pointer_) ? Qt::SizeHorCursor : Qt::ArrowCursor);
+        const Qt::CursorShape usual = tagAt(*pointer_) != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor;
+        setCursor(isOnHandle(*pointer_) ? Qt::SizeHorCursor : usual);
         FigurePlot::mouseMoveEvent(event);
     }
     if (event->buttons() != Qt::NoButton) pointer_.reset();
@@ -99,6 +118,9 @@ void InteractivePlot::mouseReleaseEvent(QMouseEvent* event) {
         emit x0Released();
     } else {
         FigurePlot::mouseReleaseEvent(event);
+        const bool clicked =
+            event->button() == Qt::LeftButton && (event->position() - pressedAt_).manhattanLength() < 4;
+        if (const Tag* tag = clicked ? tagAt(pressedAt_) : nullptr) emit picked(tag->id);
     }
 }
 
@@ -168,7 +190,8 @@ void InteractivePlot::showReadOut() {
     if (!i) return;
     const PanelPlot& panel = panels()[*i];
     const QPointF point(panel.xAxis().pixelToCoord(pointer_->x()), panel.yAxis().pixelToCoord(pointer_->y()));
-    readOut_->setText(readOut((*figure())[*i], point));
+    const Tag* tag = tagAt(*pointer_);
+    readOut_->setText(tag != nullptr ? QString::fromStdString(tag->text) : readOut((*figure())[*i], point));
     readOut_->adjustSize();
     // Beside the pointer, on whichever side has room.
     constexpr int offset = 14;

@@ -24,6 +24,8 @@ signals:
     void x0Dragged(double x0);
     void x0Released();
     void exportRequested();
+    /// A tagged point was clicked.
+    void picked(std::size_t id);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -39,11 +41,13 @@ protected:
 private:
     [[nodiscard]] std::optional<std::size_t> panelAt(QPointF pixel) const;
     [[nodiscard]] bool isOnHandle(QPointF pixel) const;
+    [[nodiscard]] const Tag* tagAt(QPointF pixel) const;
     void moveX0(double x0);
     void showReadOut();
 
     QLabel* readOut_;
     std::optional<QPointF> pointer_;
+    QPointF pressedAt_;
     std::optional<std::size_t> draggedPanel_;
     QString waitingFor_;
     QTimer veilDelay_;

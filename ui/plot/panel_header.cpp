@@ -18,12 +18,10 @@ void PanelHeader::show(const Panel& panel, const Theme& theme) {
     scaleLabel_ = panel.map ? QString::fromStdString(panel.map->label) : QString();
     entries_.clear();
     for (const Trace& trace : panel.traces) {
-        if (!trace.label.empty())
-            entries_.push_back({QString::fromStdString(trace.label), {trace.role, trace.mark, theme}});
+        if (!trace.label.empty()) entries_.push_back({QString::fromStdString(trace.label), {trace, theme}});
     }
     if (panel.map && !panel.map->grey.empty()) {
-        TraceStyle grey(Role::Neutral, Mark::Area, theme);
-        grey.line = Qt::NoPen;
+        TraceStyle grey({"", "", Role::Neutral, Mark::Ribbon}, theme);
         grey.fill = theme.noData;
         entries_.push_back({QString::fromStdString(panel.map->greyLabel), grey});
     }

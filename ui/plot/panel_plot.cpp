@@ -48,10 +48,11 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
 
     styleAxis(xAxis(), form.x.logarithmic);
     styleAxis(yAxis(), form.y.logarithmic);
+    if (!form.x.names.empty()) xAxis().setTicker(categoryTicker(&xAxis(), form.x.names));
     if (form.map) addMap(*row, form.map->scale);
     for (std::size_t i = 0; i < form.bands.size(); ++i) bands_.push_back(addBand());
     for (const Trace& trace : form.traces) {
-        const TraceStyle style(trace.role, trace.mark, theme);
+        const TraceStyle style(trace, theme);
         QCPCurve* fill = nullptr;
         if (trace.mark == Mark::Area) {
             fill = new QCPCurve(&xAxis(), &yAxis());
@@ -65,8 +66,14 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
 }
 
 bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
-    const auto sameLook = [](const Trace& s, const Trace& t) { return s.role == t.role && s.mark == t.mark; };
-    return a.key == b.key && a.bands.size() == b.bands.size() &&
+    const auto sameLook = [](const Trace& s, const Trace& t) {
+        return s.role == t.role && s.mark == t.mark && s.variant == t.variant &&
+               s.tags.empty() == t.tags.empty();
+    };
+    const auto sameScale = [](const Axis& s, const Axis& t) {
+        return s.logarithmic == t.logarithmic && s.names == t.names;
+    };
+    return a.key == b.key && sameScale(a.x, b.x) && sameScale(a.y, b.y) && a.bands.size() == b.bands.size() &&
            std::ranges::equal(a.traces, b.traces, sameLook);
 }
 

@@ -10,6 +10,9 @@ namespace driftlab::ui {
 namespace {
 
 std::string coordinate(const Axis& axis, double value) {
+    if (!axis.names.empty())
+        return axis.names[static_cast<std::size_t>(
+            std::clamp(std::round(value), 0.0, static_cast<double>(axis.names.size() - 1)))];
     const double distance = axis.logarithmic ? 1 : std::max(1.0, std::abs(value) / axis.range.width());
     return axis.label + " = " + typesetText(value, 3 + static_cast<int>(std::log10(distance)));
 }
@@ -37,9 +40,12 @@ QString readOut(const Panel& panel, QPointF point) {
         }
     }
     for (const Trace& trace : panel.traces) {
-        if (!isCurve(trace) || trace.x.empty() || point.x() < trace.x.front() || point.x() > trace.x.back())
+        if (!isCurve(trace) || trace.label.empty() || trace.x.empty() || point.x() < trace.x.front() ||
+            point.x() > trace.x.back())
             continue;
-        const std::string name = trace.label.substr(0, trace.label.find(','));
+        const std::string name =
+            trace.label.substr(0, trace.label.find('(') == std::string::npos ? trace.label.find(',')
+                                                                             : trace.label.rfind(')') + 1);
         lines.push_back(name + ": " + typesetText(interpolate(trace.x, trace.y, point.x()), 4));
     }
     return QString::fromStdString(joined(lines, "\n"));

@@ -1,5 +1,7 @@
 #include "ui/plot/theme.h"
 
+#include <array>
+
 namespace driftlab::ui {
 
 Theme Theme::light() {
@@ -32,8 +34,18 @@ Theme Theme::matching(const QPalette& palette) {
     return palette.color(QPalette::Window).lightness() < 128 ? night() : light();
 }
 
-QColor Theme::colour(Role role) const {
+QColor Theme::colour(Tone tone) const {
+    return std::array{faintInk, good, caution, error}.at(static_cast<std::size_t>(tone));
+}
+
+QColor Theme::colour(Role role, std::size_t variant) const {
+    static constexpr std::array series{Role::Learned, Role::Contrast, Role::Real,    Role::Pinned,
+                                       Role::HeldOut, Role::Bound,    Role::Neutral, Role::Euler};
     switch (role) {
+        case Role::Series: return colour(series.at(variant % series.size()));
+        case Role::Bound: return dark ? 0xFF8B47 : 0xD55E00;
+        case Role::Pinned: return dark ? 0xB794F6 : 0x7040B0;
+        case Role::Failed: return error;
         case Role::Truth: return ink;
         case Role::Learned: return dark ? 0x3D9BF0 : 0x0072B2;
         case Role::HeldOut: return dark ? 0xA8DCF8 : 0x56B4E9;
@@ -45,13 +57,17 @@ QColor Theme::colour(Role role) const {
     }
 }
 
-QPen Theme::pen(Role role, Mark mark) const {
-    QPen pen(colour(role), role == Role::Learned ? 2.4 : 1.8, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+QPen Theme::pen(Role role, Mark mark, std::size_t variant) const {
+    QPen pen(colour(role, variant), role == Role::Learned ? 2.4 : 1.8, Qt::SolidLine, Qt::FlatCap,
+             Qt::RoundJoin);
     if (mark == Mark::Hairline) pen.setWidthF(1);
     if (mark == Mark::Area || mark == Mark::Guide) pen.setWidthF(1.3);
     if (role == Role::Contrast) pen.setDashPattern({3.5, 2});
     if (role == Role::HeldOut) pen.setDashPattern({2, 1});
     if (role == Role::Euler) pen.setDashPattern({4.5, 1.5, 1, 1.5});
+    if (role == Role::Pinned) pen.setDashPattern({2.5, 1.2});
+    if (role == Role::Bound) pen.setDashPattern({7, 2});
+    if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
     return pen;
 }
 

@@ -29,9 +29,10 @@ struct Theme {
     /// The one that goes with a window's palette.
     static Theme matching(const QPalette& palette);
 
-    [[nodiscard]] QColor colour(Role role) const;
+    [[nodiscard]] QColor colour(Role role, std::size_t variant = 0) const;
+    [[nodiscard]] QColor colour(Tone tone) const;
     /// The role's colour and line style, at the mark's weight.
-    [[nodiscard]] QPen pen(Role role, Mark mark) const;
+    [[nodiscard]] QPen pen(Role role, Mark mark, std::size_t variant = 0) const;
     /// Evenly spaced stops, from the low end of the scale to the high.
     [[nodiscard]] std::vector<QColor> stops(ColourScale scale) const;
     [[nodiscard]] QPalette palette() const;

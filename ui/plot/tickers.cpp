@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/text.h"
 
@@ -75,7 +76,36 @@ private:
     const QCPAxis* axis_;
 };
 
+class CategoryTicker : public QCPAxisTicker {
+public:
+    CategoryTicker(const QCPAxis* axis, std::vector<std::string> names)
+        : axis_(axis), names_(std::move(names)) {}
+
+protected:
+    QVector<double> createTickVector(double /*step*/, const QCPRange& /*range*/) override {
+        QVector<double> ticks(static_cast<qsizetype>(names_.size()));
+        std::iota(ticks.begin(), ticks.end(), 0.0);
+        return ticks;
+    }
+
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                         int /*precision*/) override {
+        const auto width = static_cast<int>(axis_->axisRect()->width() / axis_->range().size());
+        return QFontMetrics(axis_->tickLabelFont())
+            .elidedText(QString::fromStdString(names_[static_cast<std::size_t>(tick)]), Qt::ElideRight,
+                        width);
+    }
+
+private:
+    const QCPAxis* axis_;
+    std::vector<std::string> names_;
+};
+
 }  // namespace
+
+QSharedPointer<QCPAxisTicker> categoryTicker(const QCPAxis* axis, std::vector<std::string> names) {
+    return QSharedPointer<CategoryTicker>::create(axis, std::move(names));
+}
 
 QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis) {
     return QSharedPointer<LinearTicker>::create(axis);

@@ -2,6 +2,9 @@
 
 #include <qcustomplot.h>
 
+#include <string>
+#include <vector>
+
 namespace driftlab::ui {
 
 /// Round ticks, as many as the axis has room for. Labels take as many digits as tell them apart, so a narrow
@@ -10,5 +13,8 @@ QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis);
 
 /// Powers of ten.
 QSharedPointer<QCPAxisTicker> logarithmicTicker(const QCPAxis* axis);
+
+/// A name at each of 0, 1, 2, …, shortened to fit.
+QSharedPointer<QCPAxisTicker> categoryTicker(const QCPAxis* axis, std::vector<std::string> names);
 
 }  // namespace driftlab::ui

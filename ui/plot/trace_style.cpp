@@ -1,5 +1,7 @@
 #include "ui/plot/trace_style.h"
 
+#include <array>
+
 namespace driftlab::ui {
 namespace {
 
@@ -10,30 +12,39 @@ QColor translucent(QColor colour, float opacity) {
 
 }  // namespace
 
-TraceStyle::TraceStyle(Role role, Mark mark, const Theme& theme) {
-    const QColor colour = theme.colour(role);
+TraceStyle::TraceStyle(const Trace& trace, const Theme& theme) {
+    const Role role = trace.role;
+    const QColor colour = theme.colour(role, trace.variant);
     const QPen halo(theme.paper, 1);
-    // Contrast points differ in shape as well as colour.
-    const auto shape = role == Role::Contrast ? QCPScatterStyle::ssDiamond : QCPScatterStyle::ssCircle;
-    const double enlarge = role == Role::Contrast ? 1.3 : 1;
-    switch (mark) {
+    // Points differ in shape as well as colour.
+    using Shape = QCPScatterStyle;
+    static constexpr std::array shapes{Shape::ssCircle, Shape::ssDiamond, Shape::ssSquare, Shape::ssTriangle};
+    const Shape::ScatterShape shape = shapes.at(role == Role::Contrast ? 1 : trace.variant % shapes.size());
+    const double enlarge = shape == Shape::ssDiamond || shape == Shape::ssTriangle ? 1.3 : 1;
+    switch (trace.mark) {
         case Mark::Cloud:
             points = {shape, QPen(Qt::NoPen), translucent(theme.dark ? colour : colour.darker(125), 0.85F),
-                      3.2 * enlarge};
+                      (trace.tags.empty() ? 3.2 : 5.5) * enlarge};
             break;
-        case Mark::Dots: points = {shape, halo, colour, 7.5 * enlarge}; break;
+        case Mark::Dots:
+            points = role == Role::Failed ? Shape(Shape::ssCross, QPen(colour, 2), Qt::NoBrush, 8)
+                                          : Shape(shape, halo, colour, 7.5 * enlarge);
+            break;
+        case Mark::Ribbon: fill = translucent(colour, 0.18F); break;
         case Mark::Rings: points = {shape, QPen(colour, 1.2), theme.paper, 6.5}; break;
         case Mark::Particles:
             points = {shape, halo, translucent(colour, role == Role::Neutral ? 0.7F : 1),
                       role == Role::Neutral ? 8.0 : 12.0};
             break;
         case Mark::Area: fill = translucent(colour, role == Role::Truth ? 0.14F : 0.25F); [[fallthrough]];
-        default: line = theme.pen(role, mark);
+        default: line = theme.pen(role, trace.mark, trace.variant);
     }
 }
 
 void TraceStyle::applyTo(QCPCurve& curve) const {
-    curve.setLineStyle(line.style() == Qt::NoPen ? QCPCurve::lsNone : QCPCurve::lsLine);
+    const bool isOutline = line.style() == Qt::NoPen && fill.style() != Qt::NoBrush;
+    curve.setLineStyle(line.style() == Qt::NoPen && !isOutline ? QCPCurve::lsNone : QCPCurve::lsLine);
+    if (isOutline) curve.setBrush(fill);
     curve.setPen(line);
     curve.setScatterStyle(points);
 }

@@ -13,7 +13,7 @@ struct TraceStyle {
     QBrush fill = Qt::NoBrush;
     QCPScatterStyle points;
 
-    TraceStyle(Role role, Mark mark, const Theme& theme);
+    TraceStyle(const Trace& trace, const Theme& theme);
 
     void applyTo(QCPCurve& curve) const;
     void drawSample(QCPPainter& painter, const QRectF& box) const;

@@ -88,6 +88,12 @@ void Document::edit(const QString& name, const std::function<void(Settings&)>& c
     if (next != settings_) history_.push(new Change(*this, name, std::move(next)));
 }
 
+void Document::replace(const QString& name, const Settings& settings) {
+    endGesture();
+    edit(name, [&](Settings& current) { current = settings; });
+    endGesture();
+}
+
 void Document::open(const QString& path) {
     const QFileInfo file(path);
     const std::string name = file.absoluteFilePath().toStdString();

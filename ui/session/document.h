@@ -23,6 +23,8 @@ public:
     /// Applies `change` as a step that can be undone. Steps with one `name` merge until `endGesture`, so that
     /// a drag is undone at once. If `change` throws, nothing is changed.
     void edit(const QString& name, const std::function<void(Settings&)>& change);
+    /// Takes on another experiment whole, as a step of its own.
+    void replace(const QString& name, const Settings& settings);
     void endGesture() { ++gesture_; }
 
     /// Opens an experiment, or a measured series. Both throw an InputError and then change nothing.

@@ -1,6 +1,7 @@
 #include "ui/session/playback.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace driftlab::ui {
 namespace {
@@ -26,6 +27,7 @@ std::optional<std::size_t> Playback::enough() const {
 void Playback::advance(double seconds, const Training& training) {
     if (paused_) return;
     time_ += seconds * lagsPerSecond;
+    release_ = std::fmod(release_ + seconds / usualSeconds, 1.3);
     if (seconds_ == 0) followNewest();
     if (!position_ || training.checkpoints.empty()) return;
     const double perSecond = static_cast<double>(training.plannedCheckpoints - 1) / seconds_;
@@ -40,12 +42,23 @@ void Playback::pause(const Training& training) {
 void Playback::restart() {
     paused_ = false;
     time_ = 0;
+    release_ = 0;
     position_ = 0;
 }
 
 void Playback::step(const Training& training) {
     seek(checkpoint(training) + 1);
     time_ += 1;
+    release_ = std::min(release_ + 0.02, 1.0);
+}
+
+void Playback::releaseAgain() {
+    if (!paused_) release_ = 0;
+}
+
+void Playback::seekRelease(double share) {
+    paused_ = true;
+    release_ = share;
 }
 
 void Playback::seek(std::size_t checkpoint) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 
@@ -15,6 +16,8 @@ public:
 
     [[nodiscard]] bool isPaused() const { return paused_; }
     [[nodiscard]] double time() const { return time_; }
+    /// How far the released particles have played, from 0 to 1.
+    [[nodiscard]] double release() const { return std::min(release_, 1.0); }
     /// The checkpoint on show, which is never one that `training` does not have yet.
     [[nodiscard]] std::size_t checkpoint(const Training& training) const;
     /// How many checkpoints are enough for now, if training need not run to its end.
@@ -31,6 +34,10 @@ public:
     void step(const Training& training);
     /// Pauses at a checkpoint.
     void seek(std::size_t checkpoint);
+    /// Releases the particles again, unless they are paused at a moment that the user chose.
+    void releaseAgain();
+    /// Pauses at a moment of the release.
+    void seekRelease(double share);
     /// Shows each checkpoint as soon as it exists.
     void followNewest() { position_.reset(); }
 
@@ -38,6 +45,7 @@ private:
     bool paused_ = false;
     double seconds_ = usualSeconds;
     double time_ = 0;
+    double release_ = 0;  ///< Runs a little past 1, so that the end can be seen before it starts again.
     std::optional<double> position_ = 0;  ///< In checkpoints.
 };
 

@@ -40,12 +40,20 @@ void Session::control(const std::function<void(Playback&, const Training&)>& cha
 }
 
 void Session::watch(std::vector<std::string> figures) {
-    control([&](Playback&, const Training&) { figures_ = std::move(figures); });
+    control([&](Playback& playback, const Training&) {
+        figures_ = std::move(figures);
+        playback.releaseAgain();
+    });
+}
+
+void Session::pin(bool keep) {
+    control([&](Playback&, const Training&) { pinned_ = keep ? run_ : nullptr; });
 }
 
 bool Session::isSettled() const {
     Illustrator::Request shown = delivered_;
     shown.viewpoint.time = wanted().viewpoint.time;
+    if (!playback_.isPaused()) shown.viewpoint.release = wanted().viewpoint.release;
     return !working_ && (!hasSomethingToShow(*run_) || shown == wanted());
 }
 
@@ -55,8 +63,9 @@ void Session::follow() {
         settings != started_ && std::ranges::all_of(declaredSettings(), [&](const Setting& s) {
             return s.stage == Stage::View || !s.differs(settings, started_);
         });
-    started_ = settings;
+    const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
     control([&](Playback& playback, const Training&) {
+        if (startMoved) playback.releaseAgain();
         if (onlyViewChanged) return;
         recovering_ = false;
         playback.followNewest();
@@ -108,9 +117,16 @@ void Session::receive(const std::shared_ptr<const Snapshot>& snapshot) {
 }
 
 Illustrator::Request Session::wanted() const {
-    const bool moves =
-        std::ranges::any_of(figures_, [](const std::string& name) { return figureNamed(name).moves; });
-    return {run_, {checkpoint(), document_.settings().x0, moves ? playback_.time() : 0}, figures_};
+    const auto runsOn = [&](Clock clock) {
+        return std::ranges::any_of(figures_,
+                                   [&](const std::string& name) { return figureNamed(name).clock == clock; });
+    };
+    Viewpoint viewpoint = Viewpoint::of(document_.settings());
+    viewpoint.checkpoint = checkpoint();
+    viewpoint.pinned = pinned_;
+    if (runsOn(Clock::Paths)) viewpoint.time = playback_.time();
+    if (runsOn(Clock::Release)) viewpoint.release = playback_.release();
+    return {run_, viewpoint, figures_};
 }
 
 bool Session::isHeld() const {

@@ -35,8 +35,13 @@ public:
     [[nodiscard]] std::size_t checkpoint() const { return playback_.checkpoint(run_->training); }
     void control(const std::function<void(Playback&, const Training&)>& change);
 
+    /// Keeps the run, which must have completed, for later ones to be drawn beside. Or lets it go.
+    void pin(bool keep);
+    [[nodiscard]] bool isPinned() const { return pinned_ != nullptr; }
+
     /// Only these figures are built.
     void watch(std::vector<std::string> figures);
+    [[nodiscard]] const std::vector<std::string>& watched() const { return figures_; }
 
     /// Whether the figures on show are those of the document's settings, with nothing more to compute.
     [[nodiscard]] bool isSettled() const;
@@ -64,6 +69,7 @@ private:
     std::shared_ptr<const Snapshot> run_;
     std::shared_ptr<const Snapshot> lastFinished_;
     std::shared_ptr<const Snapshot> working_;
+    std::shared_ptr<const Snapshot> pinned_;
     std::optional<InputError> problem_;
     Illustrator::Request requested_;
     Illustrator::Request delivered_;

@@ -22,7 +22,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), message_(new MessageLabel(this
 }
 
 void Banner::say(const QString& message) {
-    message_->say(message, MessageLabel::Tone::Error);
+    message_->say(message, Tone::Error);
     show();
 }
 

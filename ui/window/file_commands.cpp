@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include "core/base/error.h"
+#include "core/sweep/sweep_file.h"
 #include "ui/plot/export.h"
 
 namespace driftlab::ui {
@@ -12,13 +13,22 @@ FileCommands::FileCommands(Document& document, QWidget* window)
     : QObject(window), document_(document), window_(window) {}
 
 void FileCommands::open() {
-    ask(tr("Open an experiment or a measured series"),
-        {tr("All files (*)"), tr("Experiments (*.json)"), tr("Series (*.csv *.tsv *.txt *.dat)")}, {},
-        [this](const QString& path) { openPath(path); });
+    ask(tr("Open an experiment, a measured series, or a sweep's files"),
+        {tr("All files (*)"), tr("Experiments (*.json)"), tr("Series and sweeps (*.csv *.tsv *.txt *.dat)")},
+        {}, [this](const QStringList& paths) { openPaths(paths); });
 }
 
-void FileCommands::openPath(const QString& path) {
-    attempt(tr("Opened %1").arg(QFileInfo(path).fileName()), [&] { document_.open(path); });
+void FileCommands::openPaths(const QStringList& paths) {
+    const QString opened =
+        paths.size() == 1 ? QFileInfo(paths.front()).fileName() : tr("%1 files").arg(paths.size());
+    attempt(tr("Opened %1").arg(opened), [&] {
+        std::vector<std::filesystem::path> files;
+        for (const QString& path : paths) files.emplace_back(path.toStdString());
+        if (std::ranges::any_of(files, looksLikeSweep)) return emit sweepOpened(readSweep(files));
+        if (files.size() > 1)
+            throw InputError("", "Only the shards of a sweep open together. Choose one file.");
+        document_.open(paths.front());
+    });
 }
 
 void FileCommands::save() {
@@ -29,7 +39,7 @@ void FileCommands::save() {
 void FileCommands::saveAs() {
     ask(tr("Save the experiment"), {tr("Experiments (*.json)")},
         document_.path().isEmpty() ? "experiment" : document_.path(),
-        [this](const QString& path) { savePath(path); });
+        [this](const QStringList& paths) { savePath(paths.front()); });
 }
 
 void FileCommands::savePath(const QString& path) {
@@ -39,19 +49,26 @@ void FileCommands::savePath(const QString& path) {
 void FileCommands::exportPlot(const QString& name, const Figure& figure) {
     ask(tr("Export the plot"),
         {tr("PNG picture (*.png)"), tr("PDF (*.pdf)"), tr("SVG (*.svg)"), tr("The numbers, as CSV (*.csv)")},
-        name, [this, figure](const QString& path) {
-            attempt(tr("Exported %1").arg(QFileInfo(path).fileName()),
-                    [&] { exportFigure(figure, path.toStdString()); });
+        name, [this, figure](const QStringList& paths) {
+            attempt(tr("Exported %1").arg(QFileInfo(paths.front()).fileName()),
+                    [&] { exportFigure(figure, paths.front().toStdString()); });
         });
 }
 
+void FileCommands::saveSweep(const SweepTable& table) {
+    ask(tr("Save the sweep"), {tr("Sweeps (*.csv)")}, "sweep", [this, table](const QStringList& paths) {
+        attempt(tr("Saved %1").arg(QFileInfo(paths.front()).fileName()),
+                [&] { writeFile(paths.front().toStdString(), toCsv(table), "out"); });
+    });
+}
+
 void FileCommands::ask(const QString& title, const QStringList& filters, const QString& suggestion,
-                       const std::function<void(const QString&)>& use) {
+                       const std::function<void(const QStringList&)>& use) {
     auto* dialog = new QFileDialog(window_, title, folder_);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(filters);
     if (suggestion.isEmpty()) {
-        dialog->setFileMode(QFileDialog::ExistingFile);
+        dialog->setFileMode(QFileDialog::ExistingFiles);
     } else {
         const auto followFilter = [dialog](const QString& filter) {
             dialog->setDefaultSuffix(QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1));
@@ -61,9 +78,10 @@ void FileCommands::ask(const QString& title, const QStringList& filters, const Q
         followFilter(filters.front());
         connect(dialog, &QFileDialog::filterSelected, dialog, followFilter);
     }
-    connect(dialog, &QFileDialog::fileSelected, this, [this, use](const QString& path) {
-        folder_ = QFileInfo(path).absolutePath();
-        use(path);
+    connect(dialog, &QFileDialog::filesSelected, this, [this, use](const QStringList& paths) {
+        if (paths.empty()) return;
+        folder_ = QFileInfo(paths.front()).absolutePath();
+        use(paths);
     });
     dialog->open();
 }

@@ -4,14 +4,15 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "core/experiment/examples.h"
 #include "ui/controls/side_panel.h"
+#include "ui/views/views.h"
 #include "ui/window/appearance.h"
 #include "ui/window/banner.h"
 #include "ui/window/input_rules.h"
 #include "ui/window/status_line.h"
 #include "ui/window/timeline.h"
 #include "ui/window/transport.h"
-#include "ui/window/views.h"
 
 namespace driftlab::ui {
 namespace {
@@ -41,6 +42,7 @@ MainWindow::MainWindow(const Settings& settings)
     buildEditMenu();
     buildViewMenu();
     menuBar()->addMenu(tr("&Run"))->addActions(transport->playbackActions());
+    buildExamplesMenu();
     buildHelpMenu();
 
     connect(&document_, &Document::fileChanged, this, &MainWindow::showTitle);
@@ -62,6 +64,15 @@ void MainWindow::buildCentre() {
     connect(files_, &FileCommands::succeeded, banner, &QWidget::hide);
     connect(views_, &Views::exportRequested, this,
             [this](InteractivePlot* plot) { files_->exportPlot(plot->objectName(), *plot->figure()); });
+
+    SweepPage* sweeps = &views_->sweeps();
+    connect(sweeps, &SweepPage::openRequested, files_, &FileCommands::open);
+    connect(sweeps, &SweepPage::saveRequested, files_,
+            [this, sweeps] { files_->saveSweep(sweeps->sweeper().table()); });
+    connect(files_, &FileCommands::sweepOpened, sweeps, [this, sweeps](const SweepTable& table) {
+        sweeps->showTable(table);
+        views_->turnTo(*sweeps);
+    });
 
     auto* right = new QVBoxLayout;
     right->addWidget(banner);
@@ -95,7 +106,7 @@ void MainWindow::listPlots(QMenu& menu) {
     menu.clear();
     for (InteractivePlot* plot : views_->visiblePlots()) {
         const bool onePanel =
-            plot->figure() && plot->figure()->size() == 1 && plot->figure()->front().bands.empty();
+            plot->figure() && plot->figure()->size() == 1 && plot->figure()->front().title.size() < 45;
         const QString name =
             onePanel ? QString::fromStdString(plot->figure()->front().title) : plot->accessibleName();
         menu.addAction(name + "…", plot, &InteractivePlot::exportRequested)
@@ -113,9 +124,8 @@ void MainWindow::buildEditMenu() {
     redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
     edit->addActions({undo, redo});
     edit->addSeparator();
-    edit->addAction(tr("Restore &Defaults"), this, [this] {
-        document_.edit(tr("restoring the defaults"), [](Settings& settings) { settings = {}; });
-    });
+    edit->addAction(tr("Restore &Defaults"), this,
+                    [this] { document_.replace(tr("restoring the defaults"), {}); });
 }
 
 void MainWindow::buildViewMenu() {
@@ -133,6 +143,17 @@ void MainWindow::buildViewMenu() {
     dark->setObjectName("dark");
     dark->setCheckable(true);
     dark->setChecked(Theme::matching(palette()).dark);
+}
+
+void MainWindow::buildExamplesMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("E&xamples"));
+    for (const Example& example : examples()) {
+        QAction* action = menu->addAction(QString::fromStdString(example.label), this, [this, &example] {
+            document_.replace(tr("the example"), example.settings);
+            views_->reveal(example.figure);
+        });
+        action->setObjectName(QString::fromStdString("example-" + example.name));
+    }
 }
 
 void MainWindow::buildHelpMenu() {

@@ -23,6 +23,7 @@ public:
 
     [[nodiscard]] Document& document() { return document_; }
     [[nodiscard]] Session& session() { return session_; }
+    [[nodiscard]] Views& views() { return *views_; }
     [[nodiscard]] FileCommands& files() { return *files_; }
 
 private:
@@ -30,6 +31,7 @@ private:
     void buildFileMenu(Transport& transport);
     void buildEditMenu();
     void buildViewMenu();
+    void buildExamplesMenu();
     void buildHelpMenu();
     void listPlots(QMenu& menu);
     void showTitle();

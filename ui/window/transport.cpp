@@ -28,6 +28,11 @@ Transport::Transport(Document& document, Session& session, QWidget* parent)
     widgetForAction(run_)->setMinimumWidth(widgetForAction(run_)->sizeHint().width());
     addSeparator();
     addSeed(document);
+    addSeparator();
+    pin_ = addAction(themedIcon("pin"), tr("Pin"), tr("Ctrl+P"), &session, &Session::pin);
+    pin_->setObjectName("pin");
+    pin_->setCheckable(true);
+    pin_->setToolTip(tr("Keep this run on the plots, to compare the next ones with (Ctrl+P)"));
     connect(&session, &Session::advanced, this, &Transport::showState);
 }
 
@@ -83,14 +88,15 @@ void Transport::addExportMenu(QMenu* menu) {
 }
 
 void Transport::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange && restart_ != nullptr) {
+    if (event->type() == QEvent::PaletteChange && pin_ != nullptr) {
         run_->setIcon(themedIcon(session_.playback().isPaused() ? "run" : "pause"));
-        for (QAction* action : {step_, restart_}) action->setIcon(themedIcon(action->objectName()));
+        for (QAction* action : {step_, restart_, pin_}) action->setIcon(themedIcon(action->objectName()));
     }
     QToolBar::changeEvent(event);
 }
 
 void Transport::showState() {
+    pin_->setEnabled(session_.isPinned() || session_.run().outcome == Outcome::Completed);
     const bool paused = session_.playback().isPaused();
     const QString text = paused ? tr("Run") : tr("Pause");
     if (run_->text() == text) return;

@@ -6,14 +6,14 @@
 
 namespace driftlab::ui {
 
-/// The toolbar: run, pause, step, restart and the seed.
+/// The toolbar: run, pause, step, restart, the seed and the pin.
 class Transport : public QToolBar {
     Q_OBJECT
 
 public:
     Transport(Document& document, Session& session, QWidget* parent = nullptr);
 
-    [[nodiscard]] QList<QAction*> playbackActions() const { return {run_, step_, restart_}; }
+    [[nodiscard]] QList<QAction*> playbackActions() const { return {run_, step_, restart_, pin_}; }
     void addExportMenu(QMenu* menu);
 
 protected:
@@ -30,6 +30,7 @@ private:
     QAction* run_ = nullptr;
     QAction* step_ = nullptr;
     QAction* restart_ = nullptr;
+    QAction* pin_ = nullptr;
 };
 
 }  // namespace driftlab::ui

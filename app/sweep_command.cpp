@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/commands.h"
+#include "app/progress_bar.h"
+#include "core/base/text.h"
+#include "core/experiment/pipeline.h"
+#include "core/figure/sweep_figure.h"
+#include "core/sweep/execution.h"
+#include "core/sweep/summary.h"
+#include "core/sweep/sweep_file.h"
+#include "ui/plot/export.h"
+
+namespace driftlab::app {
+namespace {
+
+/// A fault that every run would meet is bad input, and not a table of failures. It is found at the first good
+/// run.
+void requireOneGoodRun(const SweepPlan& whole) {
+    std::optional<InputError> first;
+    for (const SweepPoint& point : whole.points) {
+        if (point.seed != whole.points.front().seed) continue;
+        const std::optional<InputError> problem = Pipeline::check(whole.design.settingsAt(point));
+        if (!problem) return;
+        if (!first) first = problem;
+    }
+    throw InputError(*first);
+}
+
+SweepTable runPlan(const Invocation& invocation, Report& report) {
+    const SweepRequest& request = invocation.sweep;
+    if (request.variations.empty() && request.seeds == 1)
+        throw InputError("vary", "Say what to vary, as in --vary eta=0.1,0.2,0.5, or choose a --question.");
+    const SweepPlan plan =
+        SweepPlan::of(invocation.settings, request.variations, request.seeds, request.span, request.shard);
+    requireOneGoodRun(SweepPlan::of(invocation.settings, request.variations, request.seeds, request.span));
+    std::optional<SweepLog> log;
+    if (invocation.out) log.emplace(*invocation.out, plan.design);
+    SweepTable table = log ? log->earlier() : SweepTable{plan.design};
+    const std::vector<SweepPoint> due = table.missing(plan.points);
+    report["resumed"] = plan.points.size() - due.size();
+    if (due.size() < plan.points.size())
+        report.say("Already in the file", countText(plan.points.size() - due.size()));
+
+    std::vector<SweepRow> fresh;
+    ProgressBar bar;
+    bar.show("Sweeping", 0);
+    runSweep(plan.design, due, {}, [&](const SweepRow& row) {
+        if (log) log->append(row);
+        fresh.push_back(row);
+        bar.show("Sweeping", static_cast<double>(fresh.size()) / static_cast<double>(due.size()));
+    });
+    table.merge(fresh);
+    table.arrange(plan.points);
+    if (log) log->finish(table);
+    return table;
+}
+
+SweepTable joinFiles(const Invocation& invocation) {
+    const SweepRequest& request = invocation.sweep;
+    if (!request.variations.empty())
+        throw InputError("from", "A sweep is either read or run. To add to a file, give it as --out.");
+    SweepTable table =
+        readSweep(std::vector<std::filesystem::path>(request.from.begin(), request.from.end()));
+    if (invocation.out) writeFile(*invocation.out, toCsv(table), "out");
+    return table;
+}
+
+void describeCells(const SweepTable& table, Report& report) {
+    const std::size_t main = measureIndex(table.design.mainMeasure());
+    const std::vector<SweepCell> cells = cellsOf(table);
+    report["cells"] = Report::Json::array();
+    for (const SweepCell& cell : cells) {
+        Report::Json entry;
+        std::vector<std::string> label;
+        for (std::size_t i = 0; i < cell.values.size(); ++i) {
+            const std::optional<double> number = parseNumber(cell.values[i]);
+            entry[table.design.names[i]] = number ? Report::Json(*number) : Report::Json(cell.values[i]);
+            label.push_back(table.design.names[i] + "=" + cell.values[i]);
+        }
+        for (std::size_t m = 0; m < sweepMeasures().size(); ++m) {
+            const Spread spread = spreadOf(table, cell, m);
+            entry[std::string(sweepMeasures()[m].name)] =
+                spread.count > 0 ? Report::Json(spread.mean) : Report::Json();
+        }
+        report["cells"].push_back(entry);
+        const Spread spread = spreadOf(table, cell, main);
+        std::string text = fmt::format("{} {}", sweepMeasures()[main].name, roundedText(spread.mean));
+        if (spread.count > 1)
+            text += fmt::format(", from {} to {} over {} seeds", roundedText(spread.range.low),
+                                roundedText(spread.range.high), spread.count);
+        report.say(joined(label, " "), spread.count > 0 ? text : table.rows[cell.rows.front()].message);
+    }
+    for (const char* name : {"kl", "generalisation_gap"}) {
+        const std::optional<PowerLaw> law = fitAgainstLength(table, cells, measureIndex(name));
+        if (!law || table.design.names.size() > 1) continue;
+        report["slopes"][name] = {{"slope", law->slope}, {"standard_error", law->standardError}};
+        report.say("Slope against T", fmt::format("{} {} ± {}", name, roundedText(law->slope, 2),
+                                                  roundedText(law->standardError, 1)));
+    }
+}
+
+}  // namespace
+
+Report sweep(const Invocation& invocation) {
+    const SweepRequest& request = invocation.sweep;
+    if (request.plot) ui::requireExportable(*request.plot, "plot");
+    Report report;
+    const SweepTable table = request.from.empty() ? runPlan(invocation, report) : joinFiles(invocation);
+    const auto failed = std::ranges::count_if(
+        table.rows, [](const SweepRow& row) { return row.outcome != Outcome::Completed; });
+    report["runs"] = table.rows.size();
+    report["failed"] = failed;
+    report.say("Runs", countText(table.rows.size()));
+    describeCells(table, report);
+    if (failed > 0)
+        report.warn(fmt::format("{} of the {} runs failed or diverged, and their rows say why.", failed,
+                                table.rows.size()));
+    if (request.plot)
+        writeFigure(sweepFigure(table, request.measure.value_or(std::string(usualMeasure(table.design)))),
+                    *request.plot);
+    return report;
+}
+
+}  // namespace driftlab::app

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/progress_bar.h"
+#include "core/base/text.h"
+#include "core/figure/findings.h"
+#include "core/mixing/autocorrelation.h"
+
+namespace driftlab::app {
+namespace {
+
+void describeTimes(const Invocation& invocation, const std::shared_ptr<const Modes>& modes, Report& report) {
+    const Settings& settings = invocation.settings;
+    const PaperBeta paper(*modes->process());
+    const auto beta = [&](double t) { return betaMixing(modes, t); };
+    ProgressBar bar;
+    report["times"] = invocation.times;
+    for (const double t : invocation.times) {
+        bar.show("Solving",
+                 static_cast<double>(report["beta"].size()) / static_cast<double>(invocation.times.size()));
+        const double points = beta(t);
+        const double pairs =
+            betaOfPairs([&](double s) { return s == t ? points : beta(s); }, t, settings.eta);
+        report["beta"].push_back(points);
+        report["beta_pairs"].push_back(pairs);
+        report["lemma_5_bound"].push_back(paper(t));
+        std::string line = fmt::format("{}; for pairs {}; Lemma 5's bound {}", roundedText(points, 4),
+                                       roundedText(pairs, 4), roundedText(paper(t), 4));
+        if (settings.x0) {
+            const double distance = distanceFromStationary(modes, *settings.x0, t);
+            report["total_variation"].push_back(distance);
+            line += "; from x₀ " + roundedText(distance, 4);
+        }
+        report.say("β(" + roundedText(t, 6) + ")", line);
+    }
+}
+
+void describeStatement(const Statement& statement, Report& report) {
+    Report::Json& object = report[statement.key];
+    object = {{"measured", statement.measured.value},
+              {"bound", statement.bound.value},
+              {"assumptions_hold", statement.assumptionsHold()},
+              {"standing", keyOf(statement.standing())},
+              {"assumptions", Report::Json::object()}};
+    for (const auto& [name, value] : statement.constants) object[name] = value;
+
+    report.say(statement.title, withoutMarkup(statement.verdict()));
+    for (const Statement::Side& side : {statement.measured, statement.bound})
+        report.say(" ", fmt::format("{}: {}", side.name, roundedText(side.value, 4)));
+    for (const Statement::Condition& condition : statement.conditions) {
+        object["assumptions"][condition.key] = condition.holds;
+        report.say(" ", (condition.holds ? "✓ " : "✗ ") + withoutMarkup(condition.text));
+    }
+    if (object.contains("span_needed")) {
+        report.say(
+            " ", fmt::format("For a gap of {}, T must be {}.", roundedText(statement.constant("wanted_gap")),
+                             roundedText(statement.constant("span_needed"))));
+    }
+    for (const std::string& remark : statement.remarks) report.say(" ", remark);
+}
+
+}  // namespace
+
+Report mixing(const Invocation& invocation) {
+    const Settings& settings = invocation.settings;
+    Report report;
+    const std::shared_ptr<const Process> process = processOf(settings, report);
+    if (settings.x0 && !(process->landscape().height(*settings.x0) < 1000))
+        throw InputError("x0",
+                         "x₀ = " + exactText(*settings.x0) + " is too far from π's mass to start from.");
+    const auto modes = std::make_shared<const Modes>(process);
+    const BetaCurve beta(modes);
+    const Statement lemma = statements::lemma5(*process, beta);
+    const double gap = process->rates().values.front();
+    const double pairs = std::floor(static_cast<double>(settings.samples) / 2);
+    report["gap"] = gap;
+    report["mixing_time"] = beta.mixingTime();
+    report["effective_pairs"] = effectivePairs(pairs, gap, settings.eta);
+    report["b"] = lemma.constant("b");
+    report["lemma_5"] = keyOf(lemma.standing());
+    report.say("Spectral gap λ₁", roundedText(gap, 8));
+    report.say("Mixing time, β = ¼", roundedText(beta.mixingTime()));
+    report.say("Effective pairs",
+               roundedText(effectivePairs(pairs, gap, settings.eta)) + " of " + roundedText(pairs));
+    describeTimes(invocation, modes, report);
+    report.say("Lemma 5", lemma.verdict());
+    return report;
+}
+
+Report bounds(const Invocation& invocation) {
+    requirePotential(invocation.settings);
+    Report report;
+    Scene scene;
+    scene.show(std::make_shared<const Snapshot>(runToEnd(invocation.settings, 1, report)),
+               Viewpoint::of(invocation.settings));
+    for (const Statement& statement : findings::allStatements(scene)) describeStatement(statement, report);
+    return report;
+}
+
+}  // namespace driftlab::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "core/base/job.h"
+#include "core/contrast/task.h"
+#include "core/numeric/quadrature.h"
+#include "core/truth/true_kernel.h"
+
+namespace driftlab {
+
+/// The quadrature over x′ at one x, with what is known at its nodes before any classifier is.
+struct ScoreRow {
+    double from = 0;
+    double weight = 0;  ///< In the mean over x.
+    Quadrature rule{};
+    std::vector<double> logContrast{};
+    std::vector<double> truth{};  ///< 0 where it is below its own error. Empty for a measured series.
+    double regionLevel = 0;       ///< A node is in the region if the truth there is at least this.
+
+    [[nodiscard]] PointPairs pairs() const { return pairsFrom(from, rule.nodes); }
+    [[nodiscard]] bool isInRegion(std::size_t node) const { return truth[node] >= regionLevel; }
+    [[nodiscard]] bool meetsRegion() const { return std::ranges::max(truth) >= regionLevel; }
+};
+
+/// The region is where real pairs are densest, and holds this share of them. Suprema are taken over it,
+/// because over the whole plane they are nearly always infinite.
+inline constexpr double regionShare = 0.99;
+
+ScoreRow scoreRow(const Task& task, const TrueKernel* truth, double from, const Job& job);
+
+/// Ascending rows for a mean over x ∼ π, or over the observations if `truth` is null.
+std::vector<ScoreRow> scoreGrid(const Task& task, const TrueKernel* truth, const Job& job);
+
+}  // namespace driftlab

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/figure/builders.h"
+#include "core/figure/density_estimates.h"
+#include "core/figure/findings.h"
+#include "core/mixing/autocorrelation.h"
+#include "core/mixing/ensemble.h"
+#include "core/process/birth_death.h"
+
+namespace driftlab::figures {
+namespace {
+
+constexpr std::size_t drawnParticles = 400;
+
+/// x₀, kept off a wall so steep that the process is never there.
+double releasePoint(const Scene& scene) {
+    return scene.run().process->landscape().reach(20).clamp(scene.x0());
+}
+
+Ensemble& ensembleOf(Scene& scene) {
+    const Snapshot& run = scene.run();
+    const double start = releasePoint(scene);
+    return scene.remember({run.process}, {start, static_cast<double>(run.settings.seed)}, [&] {
+        return Ensemble(run.process, start, 4 / run.process->rates().values.front(), run.settings.seed);
+    });
+}
+
+std::size_t frameInView(const Scene& scene) {
+    return static_cast<std::size_t>(
+        std::lround(std::clamp(scene.viewpoint().release, 0.0, 1.0) * Ensemble::lastFrame));
+}
+
+/// Pᵗ(x₀, ·) across the plot, at the places where it has detail too.
+Trace exactDensity(const Scene& scene, double t) {
+    const Trace trace{"exact", "exact Pᵗ(x₀, ·)", Role::Truth};
+    if (t == 0) return trace;
+    const KernelRow row =
+        TrueKernel(scene.run().modes, t).row(releasePoint(scene), tolerance::plot, scene.job());
+    std::vector<double> places = scene.range().grid(400);
+    for (const double z : Interval{-6, 6}.grid(61))
+        places.push_back(scene.range().clamp(releasePoint(scene) + z * std::sqrt(2 * t)));
+    return plotted(trace, sortedDistinct(places), row);
+}
+
+/// The times that β is plotted over: no more decades than a plot can show.
+Interval plottedTimes(const BetaCurve& beta) {
+    return {beta.times().low, std::min(beta.times().high, 1e12 * beta.times().low)};
+}
+
+const Trace& distanceFromStart(Scene& scene) {
+    const double start = releasePoint(scene);
+    const Interval times = plottedTimes(findings::beta(scene));
+    return scene.remember({scene.run().modes}, {start}, [&] {
+        Trace trace{"from-x0", "from x₀", Role::Real, Mark::Line, times.logarithmicGrid(60)};
+        trace.y.resize(trace.x.size());
+        parallelFor(trace.x.size(), [&](std::size_t i) {
+            trace.y[i] = distanceFromStationary(scene.run().modes, start, trace.x[i], scene.job());
+        });
+        return trace;
+    });
+}
+
+const Card& mixingCard(Scene& scene) {
+    const Snapshot& run = scene.run();
+    const BetaCurve& beta = findings::beta(scene);
+    const double pairs = std::floor(
+        static_cast<double>(run.dataset ? run.series->size() / run.dataset->lag : run.settings.samples) / 2);
+    return scene.remember({run.truth}, {pairs}, [&] {
+        const double gap = run.process->rates().values.front();
+        const Statement lemma = statements::lemma5(*run.process, beta);
+        const auto whole = [](double count) {
+            return countText(static_cast<std::size_t>(std::lround(count)));
+        };
+        return Card{{{Say::Heading, "How fast it mixes"},
+                     {Say::Value, "Spectral gap λ₁", {typesetText(gap, 4)}},
+                     {Say::Value, "Relaxation time 1/λ₁", {typesetText(1 / gap)}},
+                     {Say::Value, "Mixing time, β = ¼", {typesetText(beta.mixingTime())}},
+                     {Say::Value, "Pairs on the path", {whole(pairs)}},
+                     {Say::Value, "Effective pairs", {whole(effectivePairs(pairs, gap, run.settings.eta))}},
+                     {Say::Verdict, "Lemma 5: " + lemma.verdict(), {}, findings::toneOf(lemma.standing())}}};
+    });
+}
+
+}  // namespace
+
+std::optional<Figure> release(Scene& scene) {
+    Ensemble& ensemble = ensembleOf(scene);
+    const std::size_t frame = frameInView(scene);
+    const std::vector<double>& positions = ensemble.positions(frame, scene.job());
+    const std::vector<double> xs = scene.range().grid(400);
+    const Trace stationary{"stationary", "π", Role::Stationary,
+                           Mark::Area,   xs,  scene.run().process->stationary().density(xs)};
+    // A start in one of two wells has twice π's peak for as long as it stays there.
+    const double top = 2.2 * std::max(std::ranges::max(stationary.y), 1 / scene.range().width());
+
+    Trace histogram{"histogram", countText(Ensemble::particles) + " particles", Role::Real, Mark::Area};
+    addHistogram(histogram, positions, scene.range(), 64);
+    Trace particles{"particles", "", Role::Real, Mark::Cloud};
+    for (std::size_t i = 0; i < drawnParticles; ++i)
+        particles.add(positions[i], -top * (0.02 + 0.16 * static_cast<double>(i) / drawnParticles));
+    const Trace exact = exactDensity(scene, ensemble.time(frame));
+    return Figure{{.key = "release",
+                   .title = fmt::format("Particles released from x₀, after a time t = {}",
+                                        typesetText(ensemble.time(frame), 2)),
+                   .x = {"x", scene.range()},
+                   .y = {"density", {-0.2 * top, top}},
+                   .traces = {stationary, histogram, particles, exact},
+                   .x0 = scene.x0()}};
+}
+
+std::optional<Figure> mixing(Scene& scene) {
+    const BetaCurve& beta = findings::beta(scene);
+    const Process& process = *scene.run().process;
+    const std::vector<double> times = plottedTimes(beta).logarithmicGrid(120);
+    const PaperBeta& paper = scene.remember({scene.run().process}, {}, [&] { return PaperBeta(process); });
+    const double now = std::max(ensembleOf(scene).time(frameInView(scene)), times.front());
+
+    Panel panel{"mixing",
+                "Total variation from π",
+                {"time t", plottedTimes(beta), true},
+                {"total variation", {0, 1}}};
+    panel.traces.push_back({"now", "", Role::Neutral, Mark::Hairline, {now, now}, {0, 1}});
+    panel.traces.push_back(distanceFromStart(scene));
+    panel.traces.push_back(plotted({"beta", "β(t), the mean over π", Role::Truth}, times, std::cref(beta)));
+    if (process.rates().values.front() > 0) {
+        panel.traces.push_back(plotted({.key = "rate", .label = "∝ exp(−λ₁t)", .variant = 2}, times,
+                                       [&](double t) { return beta.asymptote(t); }));
+    }
+    panel.traces.push_back(plotted({"lemma-5", "Lemma 5's bound", Role::Bound}, times, paper));
+    panel.card = mixingCard(scene);
+    return Figure{panel};
+}
+
+std::optional<Figure> eigenfunctions(Scene& scene) {
+    const Process& process = *scene.run().process;
+    const Interval range = scene.range();
+    return scene.remember({scene.run().process}, {range.low, range.high}, [&] {
+        const Rates& rates = process.rates();
+        const auto count = std::ranges::count_if(std::span(rates.values).first(3), [&](double rate) {
+            return rate < rates.continuumEdge.value_or(infinity);
+        });
+        Panel panel{"eigenfunctions",
+                    count > 0 ? "The slowest eigenfunctions" : "No eigenfunction: the spectrum is continuous",
+                    {"x", range},
+                    {"φ(x)", {-3.2, 3.2}}};
+        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(negligibleDepth), 32);
+        for (const std::vector<double>& function : chain.slowFunctions(count)) {
+            const std::size_t k = panel.traces.size();
+            const Trace trace{.key = fmt::format("phi-{}", k + 1),
+                              .label = fmt::format("λ{} = {}", std::array{"₁", "₂", "₃"}[k],
+                                                   typesetText(rates.values[k], 2)),
+                              .role = k == 0 ? Role::Truth : Role::Neutral,
+                              .variant = k};
+            panel.traces.push_back(plotted(
+                trace, range.grid(300), [&](double x) { return interpolate(chain.places(), function, x); }));
+        }
+        return Figure{panel};
+    });
+}
+
+}  // namespace driftlab::figures

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "core/analysis/score_grid.h"
+
+namespace driftlab {
+
+/// Lemma 6's two Gaussian curves around the kernel, with r = (x′ − x)²/η and x measured from f's minimiser:
+///
+///     e^(−Cr − Cηx²)/c  ≤  √η·p*  ≤  c·e^(−r/C + Cηx²)
+struct Envelope {
+    double eta;
+    double origin;
+    double height = 1;  ///< c
+    double width = 1;   ///< C
+
+    /// The constants with the least product that enclose the kernel on the region.
+    static Envelope fit(std::span<const ScoreRow> rows, const TrueKernel& truth);
+
+    /// The logs of the two bounds on p*.
+    [[nodiscard]] Interval logBounds(double from, double to) const;
+};
+
+}  // namespace driftlab

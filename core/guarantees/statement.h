@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/interval.h"
+
+namespace driftlab {
+
+enum class Standing {
+    Holds,
+    Vacuous,  ///< True, but no better than what is known without it.
+    Infinite,
+    DoesNotApply,  ///< An assumption fails, and the inequality happens to be true.
+    Broken,        ///< An assumption fails, and so does the inequality.
+    Contradicted,  ///< The assumptions hold and the inequality does not.
+};
+
+/// "does_not_apply", and "Does not apply".
+std::string keyOf(Standing standing);
+std::string labelOf(Standing standing);
+
+/// One of the paper's results, as an inequality `measured` ≤ `bound` with both sides evaluated. Its texts
+/// mark subscripts as `_{…}` and superscripts as `^{…}`.
+struct Statement {
+    struct Side {
+        std::string name;
+        double value = 0;
+    };
+    struct Condition {
+        std::string key;
+        std::string text;
+        bool holds = true;
+    };
+
+    std::string key;
+    std::string title;
+    std::string topic;
+    std::string sentence;
+    std::string formula;
+    Side measured;
+    Side bound;
+    Side trivial{"", infinity};  ///< A bound that is no smaller than this is vacuous.
+    std::vector<Condition> conditions{};
+    std::vector<std::pair<std::string, double>> constants{};
+    std::vector<std::string> remarks{};
+
+    [[nodiscard]] double constant(const std::string& name) const;
+    [[nodiscard]] bool assumptionsHold() const;
+    [[nodiscard]] Standing standing() const;
+    /// The standing and its reason, in a sentence.
+    [[nodiscard]] std::string verdict() const;
+};
+
+}  // namespace driftlab

@@ -1,0 +1,125 @@
+#include "core/guarantees/tails.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+
+namespace driftlab {
+namespace {
+
+constexpr Interval tailDepths{15, 63};
+constexpr std::size_t rowsPerTail = 17;
+
+double logSum(double a, double b) {
+    return a == b ? a + std::log(2.0) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
+}
+
+/// The factor along one row, and whether its integrand is largest where the kernel is lost in its own error.
+struct RowFactor {
+    double from;
+    double logValue;
+    bool runsAway;
+};
+
+RowFactor factorAlong(const ScoreRow& row) {
+    std::vector<double> logs;
+    for (std::size_t i = 0; i < row.truth.size(); ++i) {
+        const double logTruth = std::log(row.truth[i]);
+        logs.push_back(logTruth + 4 * logSum(logTruth, row.logContrast[i]) - 2 * row.logContrast[i]);
+    }
+    const double atPeak = row.truth[std::ranges::max_element(logs) - logs.begin()];
+    return {row.from, row.rule.logIntegral(logs), atPeak < 1e-5 * std::ranges::max(row.truth)};
+}
+
+/// 1/q² has no integral across a zero of q, and a quadrature steps over such a point. Each dip is followed
+/// down.
+bool contrastVanishes(const Contrast& contrast, const ScoreRow& row) {
+    const std::vector<double>& logQ = row.logContrast;
+    for (std::size_t i = 1; i + 1 < logQ.size(); ++i) {
+        if (row.truth[i] == 0 || logQ[i] > logQ[i - 1] || logQ[i] > logQ[i + 1]) continue;
+        Interval dip{row.rule.nodes[i - 1], row.rule.nodes[i + 1]};
+        for (int round = 0; round < 14; ++round) {
+            const std::vector<double> places = dip.grid(17);
+            const std::vector<double> values = finiteLogContrast(contrast, pairsFrom(row.from, places));
+            const auto lowest =
+                std::ranges::min_element(values.begin() + 1, values.end() - 1) - values.begin();
+            if (values[lowest] < std::log(row.truth[i]) - 20) return true;
+            dip = {places[lowest - 1], places[lowest + 1]};
+        }
+    }
+    return false;
+}
+
+/// Rows outwards from the grid's `last`, as far as the kernel can be had.
+std::vector<RowFactor> rowsBeyond(const Task& task, const TrueKernel& truth, const ScoreRow& last,
+                                  double side, const Job& job) {
+    const std::vector<double> depths = tailDepths.grid(rowsPerTail);
+    std::vector<std::optional<RowFactor>> found(depths.size());
+    parallelFor(depths.size(), [&](std::size_t i) {
+        const Interval reach = truth.process()->landscape().reach(depths[i]);
+        try {
+            found[i] = factorAlong(scoreRow(task, &truth, side < 0 ? reach.low : reach.high, job));
+        } catch (const InputError&) {
+            found[i].reset();
+        }
+    });
+    std::vector<RowFactor> rows{factorAlong(last)};
+    for (const std::optional<RowFactor>& row : found) {
+        if (row && side * (row->from - rows.back().from) > 0) rows.push_back(*row);
+    }
+    return rows;
+}
+
+/// log ∫ g over a step of `length`, for a g that is exponential between its two ends.
+double logStep(double logStart, double logEnd, double length) {
+    const double fall = std::max(std::abs(logStart - logEnd), 1e-9);
+    return std::max(logStart, logEnd) + std::log(length * -std::expm1(-fall) / fall);
+}
+
+}  // namespace
+
+Tails Tails::of(const Task& task, const TrueKernel& truth, std::span<const ScoreRow> rows, const Job& job) {
+    const Law& law = truth.process()->stationary();
+    const double centre = law.quantile(0.5);
+    const auto logIntegrand = [&](const RowFactor& row) {
+        return row.logValue + law.logDensity(std::vector{row.from}).front();
+    };
+
+    std::vector<std::pair<double, double>> parts;  // The distance from the centre, and the log of a share.
+    bool diverges = contrastVanishes(*task.contrast, rows[rows.size() / 2]);
+    for (const ScoreRow& row : rows) {
+        const RowFactor factor = factorAlong(row);
+        diverges = diverges || factor.runsAway;
+        parts.emplace_back(std::abs(row.from - centre), factor.logValue + std::log(row.weight));
+    }
+    Tails tails;
+    for (const double side : {-1.0, 1.0}) {
+        const std::vector<RowFactor> outer =
+            rowsBeyond(task, truth, side < 0 ? rows.front() : rows.back(), side, job);
+        for (std::size_t i = 1; i < outer.size(); ++i) {
+            const Interval logs{logIntegrand(outer[i - 1]), logIntegrand(outer[i])};
+            const Interval distances{std::abs(outer[i - 1].from - centre), std::abs(outer[i].from - centre)};
+            parts.emplace_back(distances.high, logStep(logs.low, logs.high, distances.width()));
+            tails.beyond += std::exp(parts.back().second);
+            diverges = diverges || outer[i].runsAway;
+            if (i + 1 < outer.size()) continue;
+            // The integrand falls as |x|^(−power) out here, and must fall faster than 1/|x|.
+            const double power = -logs.width() / std::log(distances.high / distances.low);
+            tails.beyond += power > 1 ? std::exp(logs.high) * distances.high / (power - 1) : infinity;
+        }
+    }
+    if (diverges) tails.beyond = infinity;
+
+    std::ranges::sort(parts);
+    for (const auto& [distance, logShare] : parts) {
+        tails.widths.push_back(2 * distance);
+        tails.logTotals.push_back(tails.logTotals.empty() ? logShare
+                                                          : logSum(tails.logTotals.back(), logShare));
+    }
+    return tails;
+}
+
+}  // namespace driftlab

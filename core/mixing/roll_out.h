@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/learn/learned_kernel.h"
+
+namespace driftlab {
+
+/// A learned kernel, normalised and run forward as a Markov chain, on a grid over where the data lie.
+struct RollOut {
+    std::vector<double> places{};
+    std::vector<double> stationary{};  ///< A density at each place.
+    std::vector<double> path{};        ///< From the series' first observation, a lag at a time.
+    double rate = 0;                   ///< −log|λ₂|, for one lag.
+    std::vector<double> lags{};        ///< 1, 2, 3, 4, 6, 8, 12, …
+    std::vector<double> beta{};
+    /// Whether the grid is finer than the kernel. At a very short lag it cannot be.
+    bool resolved = true;
+
+    static RollOut of(const LearnedKernel& kernel, std::size_t steps, std::uint64_t seed,
+                      const Job& job = {});
+};
+
+}  // namespace driftlab

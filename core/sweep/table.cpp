@@ -1,0 +1,113 @@
+#include "core/sweep/table.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/base/named.h"
+#include "core/experiment/warnings.h"
+#include "core/mixing/autocorrelation.h"
+
+namespace driftlab {
+namespace {
+
+const Scores& summaryOf(const Snapshot& run) {
+    return *run.training.summary;
+}
+
+}  // namespace
+
+std::span<const SweepMeasure> sweepMeasures() {
+    using Run = const Snapshot&;
+    static constexpr auto all = std::to_array<SweepMeasure>({
+        {"kl", "KL from the truth", true, true, [](Run r) { return summaryOf(r).truth->kl; }},
+        {"euler_kl", "KL of one Euler step", true, true,
+         [](Run r) { return r.scorer->references()->eulerKl; }},
+        {"kl_per_time", "KL per unit of time, KL/η", true, true,
+         [](Run r) { return summaryOf(r).truth->kl / r.settings.eta; }},
+        {"total_variation", "Total variation", true, true,
+         [](Run r) { return summaryOf(r).truth->totalVariation; }},
+        {"excess_risk", "Excess risk", true, true, [](Run r) { return summaryOf(r).truth->excessRisk; }},
+        {"generalisation_gap", "Size of the generalisation gap", true, false,
+         [](Run r) { return r.scorer->generalisationGap(summaryOf(r)); }},
+        {"c_q", "Mismatch of q", true, true, [](Run r) { return r.scorer->references()->mismatch(); }},
+        {"effective_pairs", "Effective pairs", true, true,
+         [](Run r) {
+             return effectivePairs(static_cast<double>(r.task->training.size()),
+                                   r.process->rates().values.front(), r.settings.eta);
+         }},
+        {"epsilon_star", "Least possible loss ε*", false, true,
+         [](Run r) { return r.scorer->references()->epsilonStar; }},
+        {"training_loss", "Training loss", false, false, [](Run r) { return summaryOf(r).trainingLoss; }},
+        {"held_out_loss", "Held-out loss", false, false, [](Run r) { return summaryOf(r).heldOutLoss; }},
+        {"held_out_log_likelihood", "Held-out log-likelihood", false, false,
+         [](Run r) { return summaryOf(r).heldOutLogLikelihood; }},
+    });
+    return all;
+}
+
+std::size_t measureIndex(std::string_view name) {
+    return &findNamed(sweepMeasures(), name, "measure") - sweepMeasures().data();
+}
+
+bool isFixedColumn(std::string_view name) {
+    return name == "status" || name == "message" || name == "experiment" ||
+           std::ranges::count(sweepMeasures(), name, &SweepMeasure::name) > 0;
+}
+
+SweepRow SweepRow::of(SweepPoint point, const Snapshot& run) {
+    SweepRow row{std::move(point), run.outcome};
+    for (const SweepMeasure& measure : sweepMeasures()) {
+        const bool known = run.outcome == Outcome::Completed && (run.truth || !measure.needsTruth);
+        row.measures.push_back(known ? std::optional(measure.of(run)) : std::nullopt);
+    }
+    if (const std::vector<Warning> warnings = warningsAbout(run); !warnings.empty())
+        row.message = warnings.front().message;
+    if (run.problem) row.message = printable(run.problem->what(), 1000);
+    return row;
+}
+
+std::string_view SweepRow::status() const {
+    if (outcome == Outcome::Completed) return "ok";
+    return outcome == Outcome::Diverged ? "diverged" : "failed";
+}
+
+void SweepTable::merge(std::span<const SweepRow> more) {
+    std::map<SweepPoint, std::size_t> places;
+    for (std::size_t i = 0; i < rows.size(); ++i) places[rows[i].point] = i;
+    for (const SweepRow& row : more) {
+        const auto [place, isNew] = places.try_emplace(row.point, rows.size());
+        (isNew ? rows.emplace_back() : rows[place->second]) = row;
+    }
+}
+
+void SweepTable::arrange(std::span<const SweepPoint> points) {
+    std::map<SweepPoint, std::size_t> places;
+    for (const SweepPoint& point : points) places.emplace(point, places.size());
+    std::ranges::stable_sort(rows, {}, [&](const SweepRow& row) {
+        return places.contains(row.point) ? places[row.point] : places.size();
+    });
+}
+
+std::vector<std::string> SweepTable::valuesOf(std::size_t variation) const {
+    std::vector<std::string> values;
+    std::set<std::string> seen;
+    for (const SweepRow& row : rows) {
+        if (seen.insert(row.point.values[variation]).second) values.push_back(row.point.values[variation]);
+    }
+    return values;
+}
+
+std::vector<SweepPoint> SweepTable::missing(std::span<const SweepPoint> points) const {
+    std::set<SweepPoint> done;
+    for (const SweepRow& row : rows) {
+        if (row.outcome != Outcome::Failed) done.insert(row.point);
+    }
+    std::vector<SweepPoint> left(points.begin(), points.end());
+    std::erase_if(left, [&](const SweepPoint& point) { return done.contains(point); });
+    return left;
+}
+
+}  // namespace driftlab

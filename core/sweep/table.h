@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/experiment/snapshot.h"
+#include "core/sweep/design.h"
+
+namespace driftlab {
+
+/// A number that a sweep records of each completed run.
+struct SweepMeasure {
+    std::string_view name;
+    std::string_view label;
+    bool logarithmic;  ///< Whether it is plotted and averaged as the log of its size.
+    bool needsTruth;
+    double (*of)(const Snapshot&);
+};
+
+std::span<const SweepMeasure> sweepMeasures();
+/// Throws an InputError that lists the names.
+std::size_t measureIndex(std::string_view name);
+/// Whether every table has a column of that name.
+bool isFixedColumn(std::string_view name);
+
+struct SweepRow {
+    SweepPoint point;
+    Outcome outcome = Outcome::Failed;
+    std::vector<std::optional<double>> measures{};  ///< One for each of `sweepMeasures`.
+    std::string message{};                          ///< Why it failed, or is not to be trusted.
+
+    static SweepRow of(SweepPoint point, const Snapshot& run);
+    /// "ok", "diverged" or "failed".
+    [[nodiscard]] std::string_view status() const;
+
+    bool operator==(const SweepRow&) const = default;
+};
+
+struct SweepTable {
+    SweepDesign design{};
+    std::vector<SweepRow> rows{};
+
+    /// Takes in rows of the same design. A later row for a point replaces the earlier one.
+    void merge(std::span<const SweepRow> more);
+    /// Puts the rows in the order of `points`, with any others after them.
+    void arrange(std::span<const SweepPoint> points);
+    /// The `points` that still have to be run. A failure is tried again, since its cause may have gone.
+    [[nodiscard]] std::vector<SweepPoint> missing(std::span<const SweepPoint> points) const;
+
+    /// The values that a variation takes, in order of first appearance.
+    [[nodiscard]] std::vector<std::string> valuesOf(std::size_t variation) const;
+
+    bool operator==(const SweepTable&) const = default;
+};
+
+}  // namespace driftlab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+#include <memory>
+#include <vector>
+
+#include "core/base/worker.h"
+#include "core/sweep/table.h"
+
+namespace driftlab::ui {
+
+/// Runs a sweep on other threads, and gathers its rows on this one.
+class Sweeper : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Sweeper(QObject* parent = nullptr);
+
+    [[nodiscard]] const SweepTable& table() const { return table_; }
+    [[nodiscard]] const std::vector<SweepPoint>& planned() const { return planned_; }
+    [[nodiscard]] bool isRunning() const { return inbox_ != nullptr; }
+
+    /// Rows that the plan has in common with the table are kept, so a stopped sweep goes on where it was.
+    void start(SweepPlan plan);
+    void stop();
+    void show(SweepTable table);
+
+signals:
+    void changed();
+
+private:
+    struct Inbox;
+
+    void collect();
+
+    SweepTable table_;
+    std::vector<SweepPoint> planned_;
+    std::shared_ptr<Inbox> inbox_;
+    QTimer timer_;
+    Worker worker_;
+};
+
+}  // namespace driftlab::ui

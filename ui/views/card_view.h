@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QLabel>
+#include <QScrollArea>
+#include <optional>
+
+#include "core/figure/figure.h"
+
+namespace driftlab::ui {
+
+/// Sets a figure's card in type. What the card holds is always text, whatever characters are in it.
+class CardView : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit CardView(const QString& name, QWidget* parent = nullptr);
+
+    void present(const std::optional<Card>& card);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void typeset();
+
+    QLabel* label_;
+    std::optional<Card> card_;
+};
+
+}  // namespace driftlab::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ui/views/page.h"
+
+/// The pages that are only figures on a grid.
+namespace driftlab::ui {
+
+Page* overviewPage(Document& document);
+Page* taskPage(Document& document);
+Page* kernelPage(Document& document);
+Page* particlesPage(Document& document, Session& session);
+Page* pairsPage(Document& document);
+Page* learnedChainPage(Document& document);
+Page* comparisonPage(Document& document);
+
+}  // namespace driftlab::ui

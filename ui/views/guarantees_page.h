@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QStackedWidget>
+
+#include "ui/views/page.h"
+
+namespace driftlab::ui {
+
+/// Each guarantee's standing in a row of tiles, and below them the card and the plot of the chosen one.
+class GuaranteesPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit GuaranteesPage(Document& document);
+
+    void reveal(const std::string& figure) override;
+    void present(const Illustrator::Delivery& delivery, const QString& reason) override;
+
+private:
+    QWidget* makeSheet(const std::string& figure);
+    QWidget* makeCalculator();
+
+    QButtonGroup* tiles_;
+    QStackedWidget* sheets_;
+    QLabel* answer_ = nullptr;
+    Illustrator::Delivery last_;
+    QString reason_;
+};
+
+}  // namespace driftlab::ui

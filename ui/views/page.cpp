@@ -1,0 +1,51 @@
+#include "ui/views/page.h"
+
+namespace driftlab::ui {
+
+QString Page::hint(bool measured) const {
+    return measured && !words_.hintForData.isEmpty() ? words_.hintForData : words_.hint;
+}
+
+QList<InteractivePlot*> Page::plots() const {
+    QList<InteractivePlot*> shown = findChildren<InteractivePlot*>();
+    shown.removeIf([this](const InteractivePlot* plot) { return !plot->isVisibleTo(this); });
+    return shown;
+}
+
+void Page::present(const Illustrator::Delivery& delivery, const QString& reason) {
+    for (const auto& [name, plot] : plots_) {
+        const auto found = delivery.figures.find(name);
+        if (found == delivery.figures.end() || !plot->isVisibleTo(this)) continue;
+        const auto& [figure, failure] = found->second;
+        if (figure) {
+            plot->present(figure);
+        } else if (failure.empty()) {
+            plot->wait(reason);
+        } else {
+            plot->present(nullptr);
+            plot->wait(QString::fromStdString(failure));
+        }
+        if (!cards_.contains(name)) continue;
+        if (figure || !failure.empty()) cards_[name]->present(figure ? figure->front().card : std::nullopt);
+    }
+}
+
+void Page::wait(const QString& reason) {
+    for (const auto& [name, plot] : plots_) plot->wait(reason);
+}
+
+InteractivePlot* Page::addPlot(const std::string& figure) {
+    auto* plot = new InteractivePlot(QString::fromStdString(figure),
+                                     QString::fromUtf8(figureNamed(figure).label), this);
+    connect(plot, &InteractivePlot::x0Dragged, &document_,
+            [this](double x0) { document_.edit("x₀", [x0](Settings& settings) { settings.x0 = x0; }); });
+    connect(plot, &InteractivePlot::x0Released, &document_, &Document::endGesture);
+    figures_.push_back(figure);
+    return plots_[figure] = plot;
+}
+
+CardView* Page::addCard(const std::string& figure) {
+    return cards_[figure] = new CardView(QString::fromStdString(figure), this);
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QWidget>
+#include <string>
+#include <vector>
+
+#include "ui/plot/interactive_plot.h"
+#include "ui/session/session.h"
+#include "ui/views/card_view.h"
+
+namespace driftlab::ui {
+
+/// One screenful of a view: plots and cards that show named figures of the run.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Words {
+        QString title;
+        QString hint;           ///< What to look for.
+        QString hintForData{};  ///< The same for a measured series, if it differs.
+    };
+
+    Page(Document& document, Words words) : document_(document), words_(std::move(words)) {}
+
+    [[nodiscard]] const QString& title() const { return words_.title; }
+    [[nodiscard]] virtual QString hint(bool measured) const;
+
+    [[nodiscard]] const std::vector<std::string>& figures() const { return figures_; }
+    /// Those that are not hidden behind another part of the page.
+    [[nodiscard]] QList<InteractivePlot*> plots() const;
+    /// Brings a figure's plot to the front of the page.
+    virtual void reveal(const std::string& /*figure*/) {}
+
+    /// A figure that is not ready is veiled with `reason`.
+    virtual void present(const Illustrator::Delivery& delivery, const QString& reason);
+    void wait(const QString& reason);
+
+signals:
+    void hintChanged();
+
+protected:
+    [[nodiscard]] Document& document() const { return document_; }
+    InteractivePlot* addPlot(const std::string& figure);
+    CardView* addCard(const std::string& figure);
+
+private:
+    Document& document_;
+    Words words_;
+    std::vector<std::string> figures_;
+    std::map<std::string, InteractivePlot*> plots_;
+    std::map<std::string, CardView*> cards_;
+};
+
+}  // namespace driftlab::ui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QComboBox>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "ui/controls/message_label.h"
+#include "ui/session/sweeper.h"
+#include "ui/views/page.h"
+#include "ui/views/sweep_form.h"
+
+namespace driftlab::ui {
+
+/// Sets up a sweep, runs it, and shows its runs as they finish.
+class SweepPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit SweepPage(Document& document);
+
+    [[nodiscard]] QString hint(bool measured) const override;
+    [[nodiscard]] const Sweeper& sweeper() const { return *sweeper_; }
+    void showTable(SweepTable table);
+
+signals:
+    void runOpened();
+    void openRequested();
+    void saveRequested();
+
+protected:
+    /// The first question starts by itself, so that the page is never blank.
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QLayout* makeTopRow();
+    QWidget* makeTable();
+    void ask(int question);
+    void run();
+    void openRun(std::size_t row);
+    void showSweep();
+    void showState();
+
+    Sweeper* sweeper_;
+    QComboBox* question_ = nullptr;
+    QComboBox* measure_ = nullptr;
+    QPushButton* run_ = nullptr;
+    QPushButton* save_ = nullptr;
+    QProgressBar* progress_ = nullptr;
+    SweepForm* form_ = nullptr;
+    MessageLabel* message_ = nullptr;
+    InteractivePlot* plot_ = nullptr;
+    bool started_ = false;
+};
+
+}  // namespace driftlab::ui

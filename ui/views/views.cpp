@@ -1,0 +1,81 @@
+#include "ui/views/views.h"
+
+#include "ui/views/grid_pages.h"
+#include "ui/views/guarantees_page.h"
+
+namespace driftlab::ui {
+
+Views::Views(Document& document, Session& session, QWidget* parent)
+    : QTabWidget(parent), session_(session), sweeps_(new SweepPage(document)) {
+    setObjectName("views");
+    setDocumentMode(true);
+    addView(tr("Overview"), {overviewPage(document)});
+    addView(tr("Task"), {taskPage(document)});
+    addView(tr("Kernel"), {kernelPage(document)});
+    addView(tr("Mixing"),
+            {particlesPage(document, session), pairsPage(document), learnedChainPage(document)});
+    addView(tr("Guarantees"), {new GuaranteesPage(document)});
+    addView(tr("Sweeps"), {sweeps_, comparisonPage(document)});
+
+    for (InteractivePlot* plot : findChildren<InteractivePlot*>())
+        connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });
+    connect(sweeps_, &SweepPage::runOpened, this, [this] { setCurrentIndex(0); });
+    connect(this, &QTabWidget::currentChanged, this, &Views::watchVisible);
+    connect(&session, &Session::illustrated, this, [this](const Illustrator::Delivery& delivery) {
+        view().page().present(delivery, reasonToWait());
+    });
+    connect(&session, &Session::advanced, this, &Views::showRun);
+    watchVisible();
+}
+
+void Views::addView(const QString& title, const std::vector<Page*>& pages) {
+    auto* added = new View(pages, this);
+    added->hint().setObjectName(QString("hint-%1").arg(count()));
+    addTab(added, title);
+    connect(added, &View::pageChanged, this, &Views::watchVisible);
+    for (Page* page : pages) {
+        pages_.emplace_back(added, page);
+        connect(page, &Page::hintChanged, this, &Views::showRun);
+    }
+}
+
+void Views::turnTo(Page& page) {
+    View* holder = std::ranges::find(pages_, &page, &std::pair<View*, Page*>::second)->first;
+    holder->turnTo(page);
+    setCurrentWidget(holder);
+}
+
+void Views::reveal(const std::string& figure) {
+    for (const auto& [holder, page] : pages_) {
+        if (std::ranges::count(page->figures(), figure) == 0) continue;
+        page->reveal(figure);
+        return turnTo(*page);
+    }
+}
+
+void Views::watchVisible() {
+    if (view().page().figures() == session_.watched()) return;
+    view().page().wait(reasonToWait());
+    session_.watch(view().page().figures());
+}
+
+void Views::showRun() {
+    const Snapshot& run = session_.run();
+    Page& page = view().page();
+    if (session_.isOutOfDate() && run.scorer && !page.figures().empty()) {
+        view().hint().say(tr("These plots are the last good result. They will follow the settings once the "
+                             "one marked in red is put right."),
+                          Tone::Caution);
+    } else {
+        view().hint().say(page.hint(run.dataset && !run.process));
+    }
+    if (!run.process && !run.dataset) page.wait(reasonToWait());
+}
+
+QString Views::reasonToWait() const {
+    if (const Snapshot* working = session_.working()) return QString::fromUtf8(nameOf(working->phase)) + "…";
+    return session_.problem() ? tr("Nothing to show until the setting marked in red is put right.")
+                              : tr("Drawing…");
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QTabWidget>
+
+#include "ui/views/sweep_page.h"
+#include "ui/views/view.h"
+
+namespace driftlab::ui {
+
+/// The tabs. Only the figures of the page in front are built.
+class Views : public QTabWidget {
+    Q_OBJECT
+
+public:
+    Views(Document& document, Session& session, QWidget* parent = nullptr);
+
+    [[nodiscard]] QList<InteractivePlot*> visiblePlots() const { return view().page().plots(); }
+    [[nodiscard]] SweepPage& sweeps() const { return *sweeps_; }
+
+    void turnTo(Page& page);
+    /// Turns to the first page that shows a figure.
+    void reveal(const std::string& figure);
+
+signals:
+    void exportRequested(driftlab::ui::InteractivePlot* plot);
+
+private:
+    [[nodiscard]] View& view() const { return *static_cast<View*>(currentWidget()); }
+    void addView(const QString& title, const std::vector<Page*>& pages);
+    void watchVisible();
+    void showRun();
+    [[nodiscard]] QString reasonToWait() const;
+
+    Session& session_;
+    SweepPage* sweeps_;
+    std::vector<std::pair<View*, Page*>> pages_;
+};
+
+}  // namespace driftlab::ui
