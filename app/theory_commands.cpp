@@ -9,25 +9,24 @@
 namespace driftlab::app {
 namespace {
 
-void describeTimes(const Invocation& invocation, const std::shared_ptr<const Modes>& modes, Report& report) {
+void describeTimes(const Invocation& invocation, const Mixing& mixing, Report& report) {
     const Settings& settings = invocation.settings;
-    const PaperBeta paper(*modes->process());
-    const auto beta = [&](double t) { return betaMixing(modes, t); };
+    const PaperBeta paper(mixing.process());
     ProgressBar bar;
     report["times"] = invocation.times;
     for (const double t : invocation.times) {
         bar.show("Solving",
                  static_cast<double>(report["beta"].size()) / static_cast<double>(invocation.times.size()));
-        const double points = beta(t);
+        const double points = mixing.beta(t);
         const double pairs =
-            betaOfPairs([&](double s) { return s == t ? points : beta(s); }, t, settings.eta);
+            betaOfPairs([&](double s) { return s == t ? points : mixing.beta(s); }, t, settings.eta);
         report["beta"].push_back(points);
         report["beta_pairs"].push_back(pairs);
         report["lemma_5_bound"].push_back(paper(t));
         std::string line = fmt::format("{}; for pairs {}; Lemma 5's bound {}", roundedText(points, 4),
                                        roundedText(pairs, 4), roundedText(paper(t), 4));
         if (settings.x0) {
-            const double distance = distanceFromStationary(modes, *settings.x0, t);
+            const double distance = mixing.distanceFrom(*settings.x0, t);
             report["total_variation"].push_back(distance);
             line += "; from x₀ " + roundedText(distance, 4);
         }
@@ -44,7 +43,7 @@ void describeStatement(const Statement& statement, Report& report) {
               {"assumptions", Report::Json::object()}};
     for (const auto& [name, value] : statement.constants) object[name] = value;
 
-    report.say(statement.title, withoutMarkup(statement.verdict()));
+    report.say(statement.title, statement.finding());
     for (const Statement::Side& side : {statement.measured, statement.bound})
         report.say(" ", fmt::format("{}: {}", side.name, roundedText(side.value, 4)));
     for (const Statement::Condition& condition : statement.conditions) {
@@ -68,8 +67,8 @@ Report mixing(const Invocation& invocation) {
     if (settings.x0 && !(process->landscape().height(*settings.x0) < 1000))
         throw InputError("x0",
                          "x₀ = " + exactText(*settings.x0) + " is too far from π's mass to start from.");
-    const auto modes = std::make_shared<const Modes>(process);
-    const BetaCurve beta(modes);
+    const Mixing mixing(std::make_shared<const Modes>(process));
+    const BetaCurve beta(mixing);
     const Statement lemma = statements::lemma5(*process, beta);
     const double gap = process->rates().values.front();
     const double pairs = std::floor(static_cast<double>(settings.samples) / 2);
@@ -82,7 +81,7 @@ Report mixing(const Invocation& invocation) {
     report.say("Mixing time, β = ¼", roundedText(beta.mixingTime()));
     report.say("Effective pairs",
                roundedText(effectivePairs(pairs, gap, settings.eta)) + " of " + roundedText(pairs));
-    describeTimes(invocation, modes, report);
+    describeTimes(invocation, mixing, report);
     report.say("Lemma 5", lemma.verdict());
     return report;
 }

@@ -62,7 +62,7 @@ Scorer::Scorer(std::shared_ptr<const Task> task, const TrueKernel* truth, const 
       trainingSample_(task_->training.select(spreadIndices(task_->training.size(), sampledPairs))),
       heldOutSample_(task_->heldOut.select(spreadIndices(task_->heldOut.size(), sampledPairs))),
       transitionSample_(heldOutTransitions(*task_->dataset, sampledPairs)) {
-    if (truth != nullptr) references_ = References::of(rows_, *truth);
+    if (truth != nullptr) references_ = References::of(rows_, *truth, *task_->contrast);
 }
 
 Scores Scorer::quick(const LearnedKernel& kernel) const {

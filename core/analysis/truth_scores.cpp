@@ -7,6 +7,29 @@
 #include "core/learn/loss.h"
 
 namespace driftlab {
+namespace {
+
+/// A quadrature steps over a point at which q is 0, so each dip along the row is followed down.
+std::vector<double> zerosOf(const Contrast& contrast, const ScoreRow& row) {
+    std::vector<double> zeros;
+    const std::vector<double>& logQ = row.logContrast;
+    for (std::size_t i = 1; i + 1 < logQ.size(); ++i) {
+        if (row.truth[i] == 0 || logQ[i] >= logQ[i - 1] || logQ[i] > logQ[i + 1]) continue;
+        Interval dip{row.rule.nodes[i - 1], row.rule.nodes[i + 1]};
+        double bottom = 0;
+        for (int round = 0; round < 14; ++round) {
+            const std::vector<double> places = dip.grid(17);
+            const std::vector<double> values = finiteLogContrast(contrast, pairsFrom(row.from, places));
+            const auto lowest = std::min_element(values.begin() + 1, values.end() - 1) - values.begin();
+            bottom = values[lowest];
+            dip = {places[lowest - 1], places[lowest + 1]};
+        }
+        if (bottom < std::max(logQ[i - 1], logQ[i + 1]) - 10) zeros.push_back(dip.middle());
+    }
+    return zeros;
+}
+
+}  // namespace
 
 void TruthScores::add(const ScoreRow& row, std::span<const double> logits, double logMass) {
     for (std::size_t i = 0; i < logits.size(); ++i) {
@@ -34,7 +57,7 @@ void TruthScores::add(const ScoreRow& row, std::span<const double> logits, doubl
     }
 }
 
-References References::of(std::span<const ScoreRow> rows, const TrueKernel& truth) {
+References References::of(std::span<const ScoreRow> rows, const TrueKernel& truth, const Contrast& contrast) {
     const ContrastPointer euler = eulerStep(truth.process(), truth.eta());
     References sums;
     for (const ScoreRow& row : rows) {
@@ -50,6 +73,14 @@ References References::of(std::span<const ScoreRow> rows, const TrueKernel& trut
             sums.eulerKl += mass * (std::log(p) - logEuler[i]);
             if (q < p / 100) sums.uncovered += mass;
         }
+    }
+    sums.mismatch = std::max(sums.untrained.region.ratio.high, 1 / sums.untrained.region.ratio.low);
+    for (const double zero : zerosOf(contrast, rows[rows.size() / 2])) {
+        sums.contrastVanishes = true;
+        const auto holdsIt = [&](const ScoreRow& row) {
+            return row.isInRegion(intervalHolding(row.rule.nodes, zero));
+        };
+        if (std::ranges::any_of(rows, holdsIt)) sums.mismatch = infinity;
     }
     return sums;
 }

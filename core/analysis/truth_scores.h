@@ -35,12 +35,10 @@ struct References {
     TruthScores untrained{};  ///< The scores of p = q.
     Interval regionStarts{infinity, -infinity};  ///< The x that the region spans.
 
-    static References of(std::span<const ScoreRow> rows, const TrueKernel& truth);
+    double mismatch = 0;            ///< c_q, the largest of p*/q and q/p* over the region.
+    bool contrastVanishes = false;  ///< Whether q is 0 at a place that the kernel reaches.
 
-    /// c_q, the largest of p*/q and q/p* over the region.
-    [[nodiscard]] double mismatch() const {
-        return std::max(untrained.region.ratio.high, 1 / untrained.region.ratio.low);
-    }
+    static References of(std::span<const ScoreRow> rows, const TrueKernel& truth, const Contrast& contrast);
 };
 
 }  // namespace driftlab

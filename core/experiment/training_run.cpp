@@ -77,7 +77,7 @@ bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
         });
         training.checkpoints = taken;
         training.scores.insert(training.scores.end(), scores.begin(), scores.end());
-        training.pairsPerSecond = epoch() * static_cast<double>(task->training.size()) / seconds;
+        training.pairsPerSecond = learner->pairsSeen() / seconds;
         job.report(static_cast<double>(step) / static_cast<double>(training.totalSteps));
     }
     if (diverged) return false;

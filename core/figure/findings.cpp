@@ -6,8 +6,12 @@
 
 namespace driftlab::findings {
 
+const Mixing& mixing(Scene& scene) {
+    return scene.remember({scene.run().modes}, {}, [&] { return Mixing(scene.run().modes); });
+}
+
 const BetaCurve& beta(Scene& scene) {
-    return scene.remember({scene.run().modes}, {}, [&] { return BetaCurve(scene.run().modes, scene.job()); });
+    return scene.remember({scene.run().modes}, {}, [&] { return BetaCurve(mixing(scene), scene.job()); });
 }
 
 bool areScored(const Scene& scene) {
@@ -52,7 +56,7 @@ const Envelope& envelope(Scene& scene) {
 const Tails& tails(Scene& scene) {
     const Snapshot& run = scene.run();
     return scene.remember({run.scorer}, {},
-                          [&] { return Tails::of(*run.task, *run.truth, run.scorer->rows(), scene.job()); });
+                          [&] { return Tails::of(*run.task, *run.truth, *run.scorer, scene.job()); });
 }
 
 std::vector<Statement> allStatements(Scene& scene) {

@@ -10,6 +10,7 @@
 /// truth.
 namespace driftlab::findings {
 
+const Mixing& mixing(Scene& scene);
 const BetaCurve& beta(Scene& scene);
 
 /// Whether the checkpoint in view has been scored, which all that follows needs.

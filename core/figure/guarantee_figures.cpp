@@ -22,35 +22,34 @@ Card::Line checkLine(const Statement::Condition& condition) {
     return {Say::Check, condition.text, {}, condition.holds ? Tone::Good : Tone::Caution};
 }
 
-Card cardOf(const Statement& statement) {
-    const Tone tone = findings::toneOf(statement.standing());
-    Card card{{{Say::Heading, statement.title + ": " + statement.topic},
-               {Say::Sentence, statement.sentence},
-               {Say::Formula, statement.formula},
-               sideLine(statement.measured),
-               sideLine(statement.bound),
-               {Say::Verdict, statement.verdict(), {}, tone}},
-              labelOf(statement.standing()),
-              tone};
-    for (const Statement::Condition& condition : statement.conditions)
-        card.lines.push_back(checkLine(condition));
-    for (const std::string& remark : statement.remarks) card.lines.push_back({Say::Remark, remark});
-    return card;
-}
-
-Card generalisationCard(const Statement& lemma, const Statement& theorem) {
-    Card card = cardOf(lemma);
-    card.lines.front().text = "Lemma 2 and Theorem 1: Generalisation";
-    const auto verdict = std::ranges::find(card.lines, Say::Verdict, &Card::Line::kind);
-    verdict->text = "Lemma 2: " + verdict->text;
-    const auto second = card.lines.insert(
-        verdict + 1,
-        {Say::Verdict, "Theorem 1: " + theorem.verdict(), {}, findings::toneOf(theorem.standing())});
-    card.lines.insert(second - 1, sideLine(theorem.bound));
-    card.lines.back().text += " " + theorem.remarks.front();
-    card.answer =
-        fmt::format("T = {} with the true β, and {} with the paper's.",
-                    typesetText(lemma.constant("span_needed")), typesetText(theorem.constant("span_needed")));
+/// The first statement gives the card its standing. A second is a sharper or looser form of it.
+Card cardOf(std::initializer_list<Statement> statements) {
+    const Statement& first = *statements.begin();
+    std::vector<std::string> titles;
+    std::vector<std::string> formulas;
+    for (const Statement& statement : statements) {
+        titles.push_back(statement.title);
+        formulas.push_back(statement.formula);
+    }
+    Card card{{{Say::Heading, joined(titles, " and ") + ": " + first.topic},
+               {Say::Sentence, first.sentence},
+               {Say::Formula, joined(formulas, "\n")},
+               sideLine(first.measured)},
+              labelOf(first.standing()),
+              findings::toneOf(first.standing())};
+    if (first.fitted && first.standing() == Standing::Holds) card.badge += ", as fitted";
+    const auto add = [&](const Card::Line& line) {
+        if (std::ranges::count(card.lines, line) == 0) card.lines.push_back(line);
+    };
+    for (const Statement& statement : statements) add(sideLine(statement.bound));
+    for (const Statement& statement : statements) {
+        const std::string subject = statements.size() > 1 ? statement.title + ": " : "";
+        add({Say::Verdict, subject + statement.finding(), {}, findings::toneOf(statement.standing())});
+        for (const Statement::Condition& condition : statement.conditions) add(checkLine(condition));
+    }
+    for (const Statement& statement : statements) {
+        for (const std::string& remark : statement.remarks) add({Say::Remark, remark});
+    }
     return card;
 }
 
@@ -113,7 +112,7 @@ std::optional<Figure> lemma1(Scene& scene) {
                 {"h*", {0, 1}},
                 {"h", {0, 1}},
                 {{"optimum", "h = h*", Role::Truth, Mark::Guide, {0, 1}, {0, 1}}, answers}};
-    panel.card = cardOf(statements::lemma1(*run.scorer->references(), findings::scores(scene)));
+    panel.card = cardOf({statements::lemma1(*run.scorer->references(), findings::scores(scene))});
     return Figure{panel};
 }
 
@@ -148,8 +147,12 @@ std::optional<Figure> lemma2(Scene& scene) {
                             Mark::Particles,
                             {asked.span},
                             {std::max(std::abs(asked.measuredGap), 1e-5)}});
-    panel.card = generalisationCard(statements::lemma2(asked, beta),
-                                    statements::theorem1(asked, *scene.run().process));
+    const Statement lemma = statements::lemma2(asked, beta);
+    const Statement theorem = statements::theorem1(asked, *scene.run().process);
+    panel.card = cardOf({lemma, theorem});
+    panel.card->answer =
+        fmt::format("T = {} with the true β, and {} with the paper's.",
+                    typesetText(lemma.constant("span_needed")), typesetText(theorem.constant("span_needed")));
     return Figure{panel};
 }
 
@@ -171,7 +174,7 @@ std::optional<Figure> lemma5(Scene& scene) {
                          Mark::Dots,
                          {statement.constant("time")},
                          {statement.measured.value}}};
-        panel.card = cardOf(statement);
+        panel.card = cardOf({statement});
         return Figure{panel};
     });
 }
@@ -209,8 +212,7 @@ std::optional<Figure> lemma6(Scene& scene) {
                 .x0 = scene.x0()};
     panel.traces = {truth, plotted({"upper", "fitted bounds", Role::Bound}, places, side(&Interval::high)),
                     plotted({"lower", "", Role::Bound}, places, side(&Interval::low))};
-    panel.card = cardOf(statements::lemma6(*run.process, references, envelope));
-    if (panel.card->tone == Tone::Good) panel.card->badge = "Holds, as fitted";
+    panel.card = cardOf({statements::lemma6(*run.process, references, envelope)});
     return Figure{panel};
 }
 
@@ -243,7 +245,7 @@ std::optional<Figure> theorem2(Scene& scene) {
                 decadeAxis("excess risk on the region", throughTraining(scene, excess)),
                 decadeAxis("KL(p* ‖ p)", heights, 32),
                 {unmet, met, measured}};
-    panel.card = cardOf(statements::theorem2(references, *findings::scores(scene).truth));
+    panel.card = cardOf({statements::theorem2(references, *findings::scores(scene).truth)});
     return Figure{panel};
 }
 
@@ -269,7 +271,7 @@ std::optional<Figure> theorem3(Scene& scene) {
                              error)}}
             : wideningPanel(tails);
     panel.card = cardOf(
-        statements::theorem3(*scene.run().scorer->references(), *findings::scores(scene).truth, tails));
+        {statements::theorem3(*scene.run().scorer->references(), *findings::scores(scene).truth, tails)});
     return Figure{panel};
 }
 

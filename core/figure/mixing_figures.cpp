@@ -37,15 +37,15 @@ std::size_t frameInView(const Scene& scene) {
 }
 
 /// Pᵗ(x₀, ·) across the plot, at the places where it has detail too.
-Trace exactDensity(const Scene& scene, double t) {
-    const Trace trace{"exact", "exact Pᵗ(x₀, ·)", Role::Truth};
+Trace exactDensity(Scene& scene, double t) {
+    Trace trace{"exact", "exact Pᵗ(x₀, ·)", Role::Truth};
     if (t == 0) return trace;
-    const KernelRow row =
-        TrueKernel(scene.run().modes, t).row(releasePoint(scene), tolerance::plot, scene.job());
-    std::vector<double> places = scene.range().grid(400);
+    trace.x = scene.range().grid(600);
     for (const double z : Interval{-6, 6}.grid(61))
-        places.push_back(scene.range().clamp(releasePoint(scene) + z * std::sqrt(2 * t)));
-    return plotted(trace, sortedDistinct(places), row);
+        trace.x.push_back(scene.range().clamp(releasePoint(scene) + z * std::sqrt(2 * t)));
+    trace.x = sortedDistinct(trace.x);
+    trace.y = findings::mixing(scene).density(releasePoint(scene), t, trace.x, scene.job());
+    return trace;
 }
 
 /// The times that β is plotted over: no more decades than a plot can show.
@@ -56,12 +56,12 @@ Interval plottedTimes(const BetaCurve& beta) {
 const Trace& distanceFromStart(Scene& scene) {
     const double start = releasePoint(scene);
     const Interval times = plottedTimes(findings::beta(scene));
+    const Mixing& mixing = findings::mixing(scene);
     return scene.remember({scene.run().modes}, {start}, [&] {
         Trace trace{"from-x0", "from x₀", Role::Real, Mark::Line, times.logarithmicGrid(60)};
         trace.y.resize(trace.x.size());
-        parallelFor(trace.x.size(), [&](std::size_t i) {
-            trace.y[i] = distanceFromStationary(scene.run().modes, start, trace.x[i], scene.job());
-        });
+        parallelFor(trace.x.size(),
+                    [&](std::size_t i) { trace.y[i] = mixing.distanceFrom(start, trace.x[i], scene.job()); });
         return trace;
     });
 }
@@ -148,8 +148,8 @@ std::optional<Figure> eigenfunctions(Scene& scene) {
         Panel panel{"eigenfunctions",
                     count > 0 ? "The slowest eigenfunctions" : "No eigenfunction: the spectrum is continuous",
                     {"x", range},
-                    {"φ(x)", {-3.2, 3.2}}};
-        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(negligibleDepth), 32);
+                    {"φ(x)", {-2, 2}}};
+        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(negligibleDepth), 96);
         for (const std::vector<double>& function : chain.slowFunctions(count)) {
             const std::size_t k = panel.traces.size();
             const Trace trace{.key = fmt::format("phi-{}", k + 1),
@@ -159,6 +159,12 @@ std::optional<Figure> eigenfunctions(Scene& scene) {
                               .variant = k};
             panel.traces.push_back(plotted(
                 trace, range.grid(300), [&](double x) { return interpolate(chain.places(), function, x); }));
+            // A function grows without limit in a tail, so only the bulk of π sets the scale.
+            for (const double share : Interval{0.01, 0.99}.grid(99)) {
+                const double value =
+                    interpolate(chain.places(), function, process.stationary().quantile(share));
+                panel.y.range = panel.y.range.including(1.15 * value);
+            }
         }
         return Figure{panel};
     });

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/learn/learner.h"
-#include "core/mixing/distance.h"
+#include "core/mixing/beta_curve.h"
 
 namespace driftlab {
 

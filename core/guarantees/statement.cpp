@@ -37,20 +37,23 @@ Standing Statement::standing() const {
     return bound.value < trivial.value ? Standing::Holds : Standing::Vacuous;
 }
 
-std::string Statement::verdict() const {
-    const auto failed = std::ranges::find(conditions, false, &Condition::holds);
-    const std::string reason = failed != conditions.end() ? failed->text + "." : "";
+std::string Statement::finding() const {
     switch (standing()) {
-        case Standing::Holds: return "It holds.";
+        case Standing::Holds: return fitted ? "It holds on the region, with fitted constants." : "It holds.";
         case Standing::Vacuous:
             return fmt::format("It is true but vacuous: the bound is above {}, {}.",
                                typesetText(trivial.value), trivial.name);
-        case Standing::Infinite: return "The bound is infinite, and says nothing. " + reason;
+        case Standing::Infinite: return "The bound is infinite, and says nothing.";
         case Standing::DoesNotApply:
-            return "It does not apply, though the inequality happens to be true. " + reason;
-        case Standing::Broken: return "It does not apply, and the inequality is false. " + reason;
+            return fitted ? "It does not apply." : "It does not apply, though the inequality is true here.";
+        case Standing::Broken: return "It does not apply, and the inequality is false here.";
         default: return "Its assumptions hold, and yet the inequality is false here.";
     }
+}
+
+std::string Statement::verdict() const {
+    const auto failed = std::ranges::find(conditions, false, &Condition::holds);
+    return failed != conditions.end() ? finding() + " " + failed->text + "." : finding();
 }
 
 }  // namespace driftlab

@@ -45,11 +45,13 @@ struct Statement {
     std::vector<Condition> conditions{};
     std::vector<std::pair<std::string, double>> constants{};
     std::vector<std::string> remarks{};
+    bool fitted = false;  ///< Whether the bound's constants were chosen to make it true.
 
     [[nodiscard]] double constant(const std::string& name) const;
     [[nodiscard]] bool assumptionsHold() const;
     [[nodiscard]] Standing standing() const;
-    /// The standing and its reason, in a sentence.
+    /// The standing in a sentence, and the same followed by the first assumption that fails.
+    [[nodiscard]] std::string finding() const;
     [[nodiscard]] std::string verdict() const;
 };
 

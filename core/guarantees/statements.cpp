@@ -51,7 +51,7 @@ Statement blockStatement(const Generalisation& asked, const BlockBound& bound) {
         .sentence =
             "Blocks of the path that lie far enough apart are nearly independent, so with probability 1 − δ "
             "the risk is close to the training loss.",
-        .formula = "gap ≤ K√(log μ/μ) + √(log(2/(δ − a))/2μ),   a = 2(μ − 1) β(T/2μ)",
+        .formula = "gap ≤ K√(log μ/μ) + √(log(2/(δ − a))/(2μ))\na = 2(μ − 1) β(T/2μ)",
         .measured = {"risk − training loss", asked.measuredGap},
         .bound = {"bound", best.gap},
         .trivial = {"the whole loss of a coin", 0.25},
@@ -82,7 +82,7 @@ Statement lemma1(const References& references, const Scores& scores) {
             .sentence =
                 "The best classifier is the ratio h* = p*/(p* + q). Any other has a higher risk, by its mean "
                 "squared distance from h*.",
-            .formula = "ε* = ½ E_{π} ∫ p*q/(p* + q) dx′  ≤  risk(h) = ε* + E (h − h*)²",
+            .formula = "ε* = ½ E_{π} ∫ p*q/(p* + q) dx′\nε*  ≤  risk(h) = ε* + E (h − h*)²",
             .measured = {"ε*, the risk of h*", references.epsilonStar},
             .bound = {"the risk of h", references.epsilonStar + excess},
             .constants = {{"excess_risk", excess}, {"held_out_loss", scores.heldOutLoss}},
@@ -126,7 +126,7 @@ Statement lemma5(const Process& process, const BetaCurve& beta) {
         .title = "Lemma 5",
         .topic = "Mixing",
         .sentence = "A strongly convex f makes the process forget its start at least as fast as 1/√t.",
-        .formula = "β(t) = E_{π} TV(P^{t}(x, ·), π)  ≤  B/√(2πt),   B = E_{π}|x − x*|",
+        .formula = "β(t) = E_{π} TV(P^{t}(x, ·), π)  ≤  B/√(2πt)\nB = E_{π}|x − x*|",
         .measured = {fmt::format("β at the worst time, t = {}", typesetText(worst, 2)), beta(worst)},
         .bound = {"bound", paper(worst)},
         .trivial = {"which no total variation exceeds", 1},
@@ -150,7 +150,7 @@ Statement lemma6(const Process& process, const References& references, const Env
         .sentence =
             "For some constants c and C, the kernel lies between two Gaussian curves whose width is of the "
             "order √η.",
-        .formula = "e^{−Cr − Cηx²}/c  ≤  √η p*  ≤  c e^{−r/C + Cηx²},   r = (x′ − x)²/η",
+        .formula = "e^{−Cr − Cηx²}/c  ≤  √η p*  ≤  c e^{−r/C + Cηx²}\nr = (x′ − x)²/η",
         .measured = {fmt::format("the least c that serves, with C = {}", typesetText(envelope.width)),
                      envelope.height},
         .bound = {"c, fitted", envelope.height},
@@ -158,18 +158,19 @@ Statement lemma6(const Process& process, const References& references, const Env
         .constants = {{"fitted_c", envelope.height}, {"fitted_big_c", envelope.width}},
         .remarks = {"The paper gives no c or C. These are fitted on the region, with the least product, so "
                     "the curves "
-                    "touch the kernel by construction. In ηx², x is measured from f's minimum."}};
+                    "touch the kernel by construction. In ηx², x is measured from f's minimum."},
+        .fitted = true};
     addRegion(statement, references);
     return statement;
 }
 
 double theorem2Bound(const References& references, const TruthScores& scores) {
-    const double factor = std::pow(1 + references.mismatch(), 5) / std::pow(scores.region.ratio.low, 2);
+    const double factor = std::pow(1 + references.mismatch, 5) / std::pow(scores.region.ratio.low, 2);
     return factor < infinity ? factor * scores.region.excessRisk : infinity;
 }
 
 Statement theorem2(const References& references, const TruthScores& scores) {
-    const double mismatch = references.mismatch();
+    const double mismatch = references.mismatch;
     const auto [least, most] = scores.region.ratio;
     Statement statement{
         .key = "theorem_2",

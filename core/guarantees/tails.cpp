@@ -34,25 +34,6 @@ RowFactor factorAlong(const ScoreRow& row) {
     return {row.from, row.rule.logIntegral(logs), atPeak < 1e-5 * std::ranges::max(row.truth)};
 }
 
-/// 1/q² has no integral across a zero of q, and a quadrature steps over such a point. Each dip is followed
-/// down.
-bool contrastVanishes(const Contrast& contrast, const ScoreRow& row) {
-    const std::vector<double>& logQ = row.logContrast;
-    for (std::size_t i = 1; i + 1 < logQ.size(); ++i) {
-        if (row.truth[i] == 0 || logQ[i] > logQ[i - 1] || logQ[i] > logQ[i + 1]) continue;
-        Interval dip{row.rule.nodes[i - 1], row.rule.nodes[i + 1]};
-        for (int round = 0; round < 14; ++round) {
-            const std::vector<double> places = dip.grid(17);
-            const std::vector<double> values = finiteLogContrast(contrast, pairsFrom(row.from, places));
-            const auto lowest =
-                std::ranges::min_element(values.begin() + 1, values.end() - 1) - values.begin();
-            if (values[lowest] < std::log(row.truth[i]) - 20) return true;
-            dip = {places[lowest - 1], places[lowest + 1]};
-        }
-    }
-    return false;
-}
-
 /// Rows outwards from the grid's `last`, as far as the kernel can be had.
 std::vector<RowFactor> rowsBeyond(const Task& task, const TrueKernel& truth, const ScoreRow& last,
                                   double side, const Job& job) {
@@ -81,7 +62,8 @@ double logStep(double logStart, double logEnd, double length) {
 
 }  // namespace
 
-Tails Tails::of(const Task& task, const TrueKernel& truth, std::span<const ScoreRow> rows, const Job& job) {
+Tails Tails::of(const Task& task, const TrueKernel& truth, const Scorer& scorer, const Job& job) {
+    const std::vector<ScoreRow>& rows = scorer.rows();
     const Law& law = truth.process()->stationary();
     const double centre = law.quantile(0.5);
     const auto logIntegrand = [&](const RowFactor& row) {
@@ -89,7 +71,7 @@ Tails Tails::of(const Task& task, const TrueKernel& truth, std::span<const Score
     };
 
     std::vector<std::pair<double, double>> parts;  // The distance from the centre, and the log of a share.
-    bool diverges = contrastVanishes(*task.contrast, rows[rows.size() / 2]);
+    bool diverges = scorer.references()->contrastVanishes;  // 1/q² has no integral across a zero.
     for (const ScoreRow& row : rows) {
         const RowFactor factor = factorAlong(row);
         diverges = diverges || factor.runsAway;

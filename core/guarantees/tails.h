@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "core/analysis/score_grid.h"
+#include "core/analysis/scorer.h"
 
 namespace driftlab {
 
@@ -16,8 +15,7 @@ struct Tails {
     /// kernel can be resolved, or if q vanishes where the kernel does not.
     double beyond = 0;
 
-    static Tails of(const Task& task, const TrueKernel& truth, std::span<const ScoreRow> rows,
-                    const Job& job = {});
+    static Tails of(const Task& task, const TrueKernel& truth, const Scorer& scorer, const Job& job = {});
 };
 
 }  // namespace driftlab

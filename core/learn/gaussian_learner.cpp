@@ -132,7 +132,8 @@ private:
                 slopes.transpose().lazyProduct((weights.asDiagonal() * slopes).eval())};
     }
 
-    [[nodiscard]] Expansion expand(const Eigen::VectorXd& parameters, const Job& job) const {
+    [[nodiscard]] Expansion expand(const Eigen::VectorXd& parameters, const Job& job) {
+        countPairs(task_.training.size());
         const GaussianKernel kernel(parameters);
         std::vector<Expansion> blocks((task_.training.size() + pairsPerBlock - 1) / pairsPerBlock);
         parallelFor(blocks.size(), [&](std::size_t b) {

@@ -45,6 +45,14 @@ public:
     virtual bool advance(std::size_t step, const Job& job) = 0;
 
     [[nodiscard]] virtual std::shared_ptr<const Classifier> classifier() const = 0;
+    /// How many pairs a gradient has been taken at so far.
+    [[nodiscard]] double pairsSeen() const { return pairsSeen_; }
+
+protected:
+    void countPairs(std::size_t count) { pairsSeen_ += static_cast<double>(count); }
+
+private:
+    double pairsSeen_ = 0;
 };
 
 /// Throws an InputError if training on so many pairs would exceed the limit on work.

@@ -110,6 +110,7 @@ bool NetworkLearner::advance(std::size_t step, const Job& job) {
     if (step % stepsPerEpoch_ == 0) shuffle(step / stepsPerEpoch_);
     gatherBatch(step % stepsPerEpoch_);
     const double loss = pass_.differentiate(options_.loss, batchFeatures_, batchLabels_, gradient_);
+    countPairs(batchLabels_.size());
     const auto pairs = static_cast<double>(batchLabels_.size());
     recentLoss_ = std::lerp(recentLoss_, loss, std::min(0.1, pairs / pairsInRecentLoss));
     if (!(recentLoss_ < divergedLoss)) return false;

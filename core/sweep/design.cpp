@@ -161,7 +161,8 @@ std::vector<std::string> variableNames(const Settings& settings) {
         if (setting.key == "constants") {
             for (const UsedConstant& constant : usedConstants(settings))
                 names.push_back(nameOfConstant(constant.name));
-        } else if (setting.stage != Stage::View && setting.key != "seed" && setting.applies(settings)) {
+        } else if (setting.stage != Stage::View && setting.key != "seed" && setting.key != "data" &&
+                   setting.applies(settings)) {
             names.push_back(setting.key);
         }
     }
@@ -184,6 +185,7 @@ std::string suggestedValues(const std::string& name, const Settings& settings) {
     if (name == "span") return listed(Interval{2e3 * settings.eta, 2e5 * settings.eta}.logarithmicGrid(5), 1);
     if (name == "f") return joined(namesOf(presets()), ",");
     if (name == "q") return joined(namesOf(namedContrasts()), ",");
+    if (name == "column") return "1,2";
     if (name == "hidden") return "8,8; 16,16; 32,32; 64,64";
     if (const Setting* setting = settingWithKey(name)) {
         if (setting->isSwitch()) return "false,true";

@@ -32,7 +32,7 @@ std::span<const SweepMeasure> sweepMeasures() {
         {"excess_risk", "Excess risk", true, true, [](Run r) { return summaryOf(r).truth->excessRisk; }},
         {"generalisation_gap", "Size of the generalisation gap", true, false,
          [](Run r) { return r.scorer->generalisationGap(summaryOf(r)); }},
-        {"c_q", "Mismatch of q", true, true, [](Run r) { return r.scorer->references()->mismatch(); }},
+        {"c_q", "Mismatch of q", true, true, [](Run r) { return r.scorer->references()->mismatch; }},
         {"effective_pairs", "Effective pairs", true, true,
          [](Run r) {
              return effectivePairs(static_cast<double>(r.task->training.size()),

@@ -70,7 +70,7 @@ Modes::Modes(std::shared_ptr<const Process> process)
 
 std::optional<KernelRow> Modes::row(double x, double eta) const {
     const double height = process_->landscape().height(x);
-    if (rates_.empty() || !(height < highestStart) || !mesh_->range().contains(x)) return std::nullopt;
+    if (empty() || !(height < highestStart) || !mesh_->range().contains(x)) return std::nullopt;
     const Mesh::Stencil stencil = mesh_->stencil(x);
     KernelRow row{mesh_, sum(stencil, height, eta)};
 

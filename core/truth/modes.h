@@ -19,6 +19,8 @@ public:
 
     [[nodiscard]] const std::shared_ptr<const Process>& process() const { return process_; }
 
+    [[nodiscard]] bool empty() const { return rates_.empty(); }
+
     /// Nothing where x is so far out that the prefactor would magnify rounding, or if there are no modes.
     /// A lag too short for the mesh shows in the row's error.
     [[nodiscard]] std::optional<KernelRow> row(double x, double eta) const;

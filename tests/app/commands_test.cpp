@@ -89,6 +89,55 @@ private slots:
         VERIFY_NEAR(run("truth --experiment run.json --f x^2 --json")["rates"][0].toDouble(), 2, 1e-7);
     }
 
+    void mixingReportsTheGapAndBeta() {
+        const Result result = run("mixing --f x^2/2 --times 0.1,0.5,1 --x0 3 --samples 2 --json");
+        VERIFY_NEAR(result["gap"].toDouble(), 1, 1e-7);
+        VERIFY_NEAR(result["beta"][1].toDouble(), 0.2405, 2e-4);
+        VERIFY_NEAR(result["beta_pairs"][2].toDouble(), 0.184, 5e-4);
+        VERIFY_NEAR(result["total_variation"][2].toDouble(), 0.433, 5e-4);
+        VERIFY_CONTAINS(QString(run("mixing --set h=6").out), "Not strongly convex");
+    }
+
+    void boundsReportsOneObjectForEachStatement() {
+        const QJsonObject all =
+            QJsonDocument::fromJson(run("bounds --example theorem-2 --json").out).object();
+        QCOMPARE(all.keys().join(' '), "lemma_1 lemma_2 lemma_5 lemma_6 theorem_1 theorem_2 theorem_3");
+        for (const QJsonValue statement : all) {
+            QCOMPARE(statement["assumptions_hold"], QJsonValue(true));
+            QVERIFY(statement["measured"].toDouble(2) <= statement["bound"].toDouble(-1));
+        }
+        const Result infinite = run("bounds --example infinite-bound --model gaussian --json");
+        QVERIFY(infinite["theorem_3"]["bound"].isNull() && infinite["theorem_3"]["standing"] == "infinite");
+    }
+
+    void aKilledSweepResumesAndItsShardsEqualIt() {
+        const QString sweep = "sweep --vary eta=0.1,0.2,0.5 --seeds 4 --samples 6000 --json --out ";
+        QCOMPARE(run(sweep + "whole.csv")["runs"].toInt(), 12);
+        QVERIFY(scratch_.read("whole.csv").startsWith("eta,seed,status,kl,"));
+
+        QProcess process;
+        process.setWorkingDirectory(asQString(scratch_.path("")));
+        process.start(DRIFTLAB_PROGRAM, (sweep + "killed.csv --threads 1").split(' '));
+        QTRY_VERIFY_WITH_TIMEOUT(scratch_.read("killed.csv").count('\n') > 1, 60'000);
+        process.kill();
+        process.waitForFinished();
+        QVERIFY(run(sweep + "killed.csv")["resumed"].toInt() > 0);
+        QCOMPARE(scratch_.read("killed.csv"), scratch_.read("whole.csv"));
+
+        QCOMPARE(run(sweep + "1.csv --shard 1/2").status + run(sweep + "2.csv --shard 2/2").status, 0);
+        QCOMPARE(run("sweep --from 1.csv --from 2.csv --out joined.csv --plot joined.png").status, 0);
+        QVERIFY(std::ranges::is_permutation(scratch_.read("joined.csv").split('\n'),
+                                            scratch_.read("whole.csv").split('\n')));
+        QVERIFY(!QImage::fromData(scratch_.read("joined.png")).allGray());
+    }
+
+    void aSweepOutlivesItsFailedRuns() {
+        const Result result =
+            run("sweep --samples 3000 --vary learning-rate=100,0.007 --out mixed.csv --json");
+        QVERIFY(result.status == 0 && result["failed"].toInt() == 1 && result["cells"][1]["kl"].isDouble());
+        VERIFY_CONTAINS(QString(scratch_.read("mixed.csv")), "\n100,1,diverged,");
+    }
+
     void everyListedFigureExportsWithoutADisplay() {
         const QList<QByteArray> names = run("export --list").out.trimmed().split('\n');
         QVERIFY(names.contains("kernel"));
@@ -104,7 +153,7 @@ private slots:
     }
 
     void everyCommandHasHelp() {
-        for (const char* command : {"truth", "simulate", "learn", "export"}) {
+        for (const char* command : {"truth", "simulate", "learn", "mixing", "bounds", "sweep", "export"}) {
             VERIFY_CONTAINS(QString(run("--help").out), command);
             const Result result = run(command, {"--help"});
             QCOMPARE(result.status, 0);
@@ -138,6 +187,19 @@ private slots:
         QTest::newRow("export --figure kernel --out x.bmp") << ".png";
         QTest::newRow("export --figure slice --data at.csv --out ./at.csv") << "would be lost";
         QTest::newRow("truth --at at.csv --save at.csv") << "would be lost";
+        QTest::newRow("mixing --times 1,-1") << "--times";
+        QTest::newRow("mixing --x0 1e9") << "too far";
+        QTest::newRow("bounds --data at.csv") << "needs a potential";
+        QTest::newRow("bounds --delta 1") << "--delta";
+        QTest::newRow("learn --example none") << "theorem-2";
+        QTest::newRow("export --figure lemma-1 --data at.csv --out x.png") << "measured series";
+        QTest::newRow("sweep") << "what to vary";
+        QTest::newRow("sweep --vary eta=0.1,0.2 --f -x^2") << "no finite integral";
+        QTest::newRow("sweep --vary eta=0.1 --shard 5/4") << "--shard";
+        QTest::newRow("sweep --vary eta=0.1 --out at.csv") << "would be lost";
+        QTest::newRow("sweep --vary eta=0.1 --out s.csv --plot s.csv") << "would be lost";
+        QTest::newRow("sweep --vary eta=0.1 --out absent/s.csv") << "Cannot write";
+        QTest::newRow("sweep --from at.csv") << "not a sweep";
         QTest::newRow("lern") << "learn";
     }
 

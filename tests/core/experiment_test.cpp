@@ -90,7 +90,11 @@ private slots:
                                 12,
                                 128,
                                 0.003,
-                                -0.5};
+                                "logistic",
+                                -0.5,
+                                0.01,
+                                0.02,
+                                1.5};
         const Settings opened = loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json");
         for (const Setting& setting : declaredSettings()) {
             if (setting.key != "data") QCOMPARE(setting.text(opened), setting.text(expected));

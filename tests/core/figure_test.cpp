@@ -55,6 +55,7 @@ private slots:
             {.f = "(x^2 - 100)^2", .samples = 300, .q = "stationary"},
             {.f = "log(1 + x^2)", .samples = 300, .q = "abs(1 - x^2) + 1 - x^2"},
             {.samples = 1000, .learningRate = 1e4},
+            {.f = "sqrt(abs(x)) + x^2", .eta = 0.01, .samples = 300, .model = "gaussian"},
             {.data = data, .lag = 3, .q = "stationary"},
             {.f = "x^2/2e-16", .eta = 2e-17, .data = data},
             {.data = spiky, .q = "uniform"},
@@ -68,6 +69,12 @@ private slots:
                 scene.show(std::make_shared<const Snapshot>(run), {.time = 1234.5});
                 built = 0;
                 for (const NamedFigure& named : gallery()) {
+                    if (named.needsPotential && !run.process) {
+                        VERIFY_CONTAINS(refusal([&] { return named.build(scene); }).what(),
+                                        "measured series");
+                        ++built;
+                        continue;
+                    }
                     const std::optional<Figure> figure = named.build(scene);
                     if (!figure) continue;
                     ++built;
@@ -86,8 +93,8 @@ private slots:
         const auto run = finished({.samples = 1000});
         std::stop_source stop;
         stop.request_stop();
-        for (const char* name :
-             {"potential", "path", "pairing", "pairs", "classifier", "coverage", "kernel", "slice"}) {
+        for (const char* name : {"potential", "path", "pairing", "pairs", "classifier", "coverage", "kernel",
+                                 "slice", "release", "mixing", "roll-out", "lemma-2", "theorem-3"}) {
             Scene scene;
             scene.show(run, {}, {stop.get_token()});
             QVERIFY_THROWS_EXCEPTION(Cancelled, figureNamed(name).build(scene));
@@ -113,9 +120,12 @@ private slots:
 
     void axesHoldStillThroughTraining() {
         const auto run = finished({.samples = 5000});
+        Scene scene;
         for (const NamedFigure& named : gallery()) {
-            const Figure start = figureOf(run, named.name.data(), {.checkpoint = 0});
-            const Figure end = figureOf(run, named.name.data(), {.time = 50});
+            scene.show(run, {.checkpoint = 0, .release = 0});
+            const Figure start = named.build(scene).value();
+            scene.show(run, {.time = 50, .release = 1});
+            const Figure end = named.build(scene).value();
             for (std::size_t i = 0; i < start.size(); ++i)
                 QVERIFY2(start[i].x == end[i].x && start[i].y == end[i].y, named.name.data());
         }

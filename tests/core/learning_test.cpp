@@ -90,6 +90,26 @@ private slots:
         }
     }
 
+    void theGaussianModelRecoversOrnsteinUhlenbeckWhateverTheContrast() {
+        for (const char* loss : {"squared", "logistic"}) {
+            for (const char* q : {"gaussian", "uniform", "local"}) {
+                const Snapshot run =
+                    Pipeline().run({.f = "(x - 500)^2/2", .q = q, .model = "gaussian", .loss = loss});
+                VERIFY_BELOW(run.training.summary->truth->kl, 3e-4);
+                QCOMPARE(run.training.summary->rowMass.highest, 1.0);
+                VERIFY_NEAR(learnedRow(run, 503, {502}).front(),
+                            normalDensity(2, 3 * std::exp(-0.5), 1 - std::exp(-1.0)), 0.01);
+            }
+        }
+    }
+
+    void theGaussianModelCannotHoldTheDoubleWell() {
+        const Snapshot run = Pipeline().run({.model = "gaussian"});
+        QVERIFY(run.outcome == Outcome::Completed);
+        // No linear Gaussian kernel does better than the likeliest, whose KL is 0.38.
+        QVERIFY(Interval({0.37, 0.5}).contains(run.training.summary->truth->kl));
+    }
+
     void aShortSeriesIsNotLearnedByHeart() {
         const Snapshot run = Pipeline().run({.f = "ou", .samples = 400});
         VERIFY_BELOW(run.training.summary->truth->kl, 0.5);

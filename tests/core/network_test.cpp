@@ -14,9 +14,10 @@ struct Problem {
     Network network;
     std::vector<float> features;
     std::vector<std::uint8_t> labels;
+    Loss kind;
 
-    Problem(std::size_t inputs, const std::vector<std::size_t>& hidden)
-        : network(inputs, hidden, Random(1, Purpose::Weights)) {
+    Problem(std::size_t inputs, const std::vector<std::size_t>& hidden, Loss minimised = Loss::Squared)
+        : network(inputs, hidden, Random(1, Purpose::Weights)), kind(minimised) {
         Random random(2, Purpose::Noise);
         for (int row = 0; row < 301; ++row) {
             for (std::size_t k = 0; k < inputs; ++k) features.push_back(static_cast<float>(random.normal()));
@@ -31,14 +32,17 @@ struct Problem {
 
     [[nodiscard]] std::vector<float> gradient() const {
         std::vector<float> result(network.parameters().size());
-        Network::Pass(network).squaredLoss(features, labels, result);
+        Network::Pass(network).differentiate(kind, features, labels, result);
         return result;
     }
 
     [[nodiscard]] double loss() const {
         const std::vector<float> logits = network.logits(features);
         double sum = 0;
-        for (std::size_t i = 0; i < logits.size(); ++i) sum += std::pow(sigmoid(logits[i]) - labels[i], 2);
+        for (std::size_t i = 0; i < logits.size(); ++i) {
+            const double miss = std::abs(sigmoid(logits[i]) - labels[i]);
+            sum += kind == Loss::Squared ? miss * miss : -std::log1p(-miss);
+        }
         return sum / static_cast<double>(logits.size());
     }
 
@@ -72,8 +76,10 @@ private slots:
     void theGradientMatchesDifferences() {
         for (const auto& [inputs, hidden] :
              {std::pair<std::size_t, std::vector<std::size_t>>{2, {7}}, {2, {33, 9}}, {4, {5, 6, 7}}}) {
-            Problem problem(inputs, hidden);
-            VERIFY_BELOW(problem.gradientError(problem.gradient()), gradientTolerance);
+            for (const Loss loss : {Loss::Squared, Loss::Logistic}) {
+                Problem problem(inputs, hidden, loss);
+                VERIFY_BELOW(problem.gradientError(problem.gradient()), gradientTolerance);
+            }
         }
     }
 

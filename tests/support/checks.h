@@ -18,10 +18,10 @@
 
 #define VERIFY_BELOW(actual, limit) VERIFY_NEAR(actual, 0, limit)
 
-#define VERIFY_CONTAINS(text, part)                                                      \
-    do {                                                                                 \
-        const QString whole = driftlab::testing::asQString(text);                        \
-        QVERIFY2(whole.contains(driftlab::testing::asQString(part)), qPrintable(whole)); \
+#define VERIFY_CONTAINS(text, part)                                                            \
+    do {                                                                                       \
+        const QString searched = driftlab::testing::asQString(text);                           \
+        QVERIFY2(searched.contains(driftlab::testing::asQString(part)), qPrintable(searched)); \
     } while (false)
 
 namespace driftlab::testing {

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "ui/plot/interactive_plot.h"
+#include "ui/views/views.h"
 #include "ui/window/main_window.h"
 
 namespace driftlab::testing {
@@ -28,9 +29,12 @@ public:
         throw std::runtime_error("The window has no " + name.toStdString());
     }
 
-    /// The first plot of that name on the tab in front.
+    /// The plot of that name on the page in front.
     ui::InteractivePlot& plot(const QString& name) {
-        return *find<QTabWidget>("views").currentWidget()->findChild<ui::InteractivePlot*>(name);
+        for (ui::InteractivePlot* shown : window.views().visiblePlots()) {
+            if (shown->objectName() == name) return *shown;
+        }
+        throw std::runtime_error("The page has no " + name.toStdString());
     }
 
     void type(const QString& name, const QString& text) {
@@ -50,6 +54,7 @@ public:
     void choose(const QString& name, const QString& item) {
         choose(name, find<QComboBox>(name).findText(item));
     }
+    void click(const QString& name) { QTest::mouseClick(&find<QWidget>(name), Qt::LeftButton); }
     void trigger(const QString& name) { find<QAction>(name).trigger(); }
 
     /// Answers the file dialog that is open.

@@ -178,11 +178,14 @@ private slots:
                 slider->setValue(below(slider->maximum() + 1));
             },
             [&] {
-                driver.trigger(pick({"run", "step", "restart", "undo", "redo", "dark"}));
+                driver.trigger(pick({"run", "step", "restart", "undo", "redo", "dark", "pin"}));
             },
-            [&] { driver.find<QTabWidget>("views").setCurrentIndex(below(3)); },
+            [&] { driver.window.views().reveal(gallery()[random.below(gallery().size())].name.data()); },
             [&] {
-                if (below(3) == 0) driver.window.files().openPath(data);
+                driver.choose(pick({"model", "loss"}), below(2));
+            },
+            [&] {
+                if (below(3) == 0) driver.window.files().openPaths({data});
             },
         };
         int duringWork = 0;

@@ -28,17 +28,11 @@ private slots:
         WindowDriver driver;
         QVERIFY(driver.settle());
         QCOMPARE(driver.run().process->potential().text, "h*(x^2 - 1)^2");
-        auto& views = driver.find<QTabWidget>("views");
-        QSet<QString> names;
-        for (int i = 0; i < views.count(); ++i) {
-            views.setCurrentIndex(i);
+        for (const NamedFigure& named : gallery()) {
+            driver.window.views().reveal(std::string(named.name));
             QVERIFY(driver.settle());
-            for (const auto* plot : views.currentWidget()->findChildren<ui::InteractivePlot*>()) {
-                QVERIFY(plot->figure() != nullptr);
-                names.insert(plot->objectName());
-            }
+            QVERIFY2(driver.plot(named.name.data()).figure() != nullptr, named.name.data());
         }
-        QCOMPARE(static_cast<std::size_t>(names.size()), gallery().size());
     }
 
     void playbackTakesItsPaceAndAChangeDoesNot() {
@@ -148,10 +142,10 @@ private slots:
         const Scratch scratch;
         WindowDriver driver;
         const Settings before = driver.settings();
-        driver.window.files().openPath(
-            asQString(scratch.write("new.json", R"({"format": "driftlab-experiment", "version": 9})")));
+        driver.window.files().openPaths(
+            {asQString(scratch.write("new.json", R"({"format": "driftlab-experiment", "version": 9})"))});
         VERIFY_CONTAINS(driver.shown("banner"), "newer driftlab");
-        driver.window.files().openPath(asQString(scratch.write("words.txt", "no numbers")));
+        driver.window.files().openPaths({asQString(scratch.write("words.txt", "no numbers"))});
         VERIFY_CONTAINS(driver.shown("banner"), "no rows of numbers");
         driver.trigger("save-as");
         driver.answer(scratch.path("absent/run.json"));

@@ -35,11 +35,12 @@ QString paragraph(const Card::Line& line, const Theme& theme) {
         case Say::Formula:
             return QString(
                        "<table width=100% cellpadding=7 bgcolor=%1 style='margin-top:6px'><tr>"
-                       "<td align=center style='font-size:15px; white-space:pre-wrap'>%2</td></tr></table>")
+                       "<td align=center style='font-size:large; white-space:pre-wrap; "
+                       "line-height:125%'>%2</td></tr></table>")
                 .arg(theme.window.name(), asHtml(line.text));
         case Say::Verdict: return styled("font-weight:600; margin-top:3px; margin-bottom:3px; " + colour);
         case Say::Check: return styled("margin-top:1px; " + colour, line.tone == Tone::Good ? "✓ " : "✗ ");
-        case Say::Remark: return styled("font-size:12px; margin-top:4px; " + colour);
+        case Say::Remark: return styled("margin-top:5px; " + colour);
         default: return styled("");
     }
 }
@@ -71,9 +72,22 @@ void CardView::changeEvent(QEvent* event) {
     QScrollArea::changeEvent(event);
 }
 
+void CardView::resizeEvent(QResizeEvent* event) {
+    QScrollArea::resizeEvent(event);
+    fitType();
+}
+
+/// The largest type in which the card needs no scrolling, which makes the most of a projector.
+void CardView::fitType() {
+    int size = std::clamp(width() / 33, 13, 22);
+    for (label_->setFont(appFont(size)); size > 12 && label_->heightForWidth(width()) > height();)
+        label_->setFont(appFont(--size));
+}
+
 void CardView::typeset() {
     const std::vector<Card::Line> lines = card_.value_or(Card()).lines;
     const auto isValue = [&](std::size_t i) { return i < lines.size() && lines[i].kind == Say::Value; };
+    const bool wasEmpty = label_->text().isEmpty();
     QString html;
     for (std::size_t i = 0; i < lines.size(); ++i) {
         if (!isValue(i)) {
@@ -86,6 +100,8 @@ void CardView::typeset() {
         if (!isValue(i + 1)) html += "</table>";
     }
     label_->setText(html);
+    // Type never grows for new words alone, or it would flicker as the numbers change.
+    if (wasEmpty || label_->heightForWidth(width()) > height()) fitType();
 }
 
 }  // namespace driftlab::ui

@@ -19,9 +19,11 @@ public:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void typeset();
+    void fitType();
 
     QLabel* label_;
     std::optional<Card> card_;

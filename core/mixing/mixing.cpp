@@ -1,4 +1,4 @@
-#include "core/mixing/distance.h"
+#include "core/mixing/mixing.h"
 
 #include <algorithm>
 #include <array>
@@ -55,8 +55,20 @@ struct SimpsonPanel {
     }
 };
 
-/// Simpson's rule sees the ends of a panel, so it cannot miss the step that a high barrier puts in the
-/// integrand.
+/// In shares of π's mass. The distance steps, and dips narrowly, at the top of a barrier, so each is an edge,
+/// where Simpson's rule sees it.
+std::vector<double> panelEdges(const Law& law) {
+    std::vector<double> edges{1e-5, 0.003, 0.03, 0.14, 0.31, 0.52, 0.71, 0.87, 0.97, 0.997, 1 - 1e-5};
+    const Interval inner{0.003, 0.997};
+    const std::vector<double>& xs = law.mesh().nodes();
+    const std::vector<double> heights = law.landscape().heights(xs);
+    for (std::size_t i = 1; i + 1 < xs.size(); ++i) {
+        if (heights[i] > heights[i - 1] && heights[i] >= heights[i + 1])
+            edges.push_back(inner.clamp(law.cdf(xs[i])));
+    }
+    return sortedDistinct(std::move(edges), 1e-6);
+}
+
 double refine(const std::function<double(double)>& g, const SimpsonPanel& whole, double tolerance) {
     const auto [low, high] = whole.range;
     const double middle = whole.range.middle();
@@ -67,29 +79,51 @@ double refine(const std::function<double(double)>& g, const SimpsonPanel& whole,
     return refine(g, left, tolerance) + refine(g, right, tolerance);
 }
 
-/// The time that free diffusion takes to cross the middle half of π's mass.
-double crossingTime(const Law& law) {
-    return std::pow(law.quantile(0.75) - law.quantile(0.25), 2) / 2;
-}
-
 }  // namespace
 
-double distanceFromStationary(const std::shared_ptr<const Modes>& modes, double x, double t, const Job& job) {
-    const Law& law = modes->process()->stationary();
+Mixing::Mixing(std::shared_ptr<const Modes> modes) : modes_(std::move(modes)) {
+    if (modes_->empty()) chain_.emplace(process());
+}
+
+std::vector<double> Mixing::density(double x, double t, std::span<const double> places,
+                                    const Job& job) const {
+    std::vector<double> values = process().stationary().density(places);
+    if (usesChain(t) && chain_->canStartAt(x)) {
+        const std::vector<double> excess = chain_->excess(x, t);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] *= std::max(0.0, 1 + interpolate(chain_->centres(), excess, places[i]));
+    } else {
+        std::ranges::transform(places, values.begin(), TrueKernel(modes_, t).row(x, tolerance::plot, job));
+    }
+    return values;
+}
+
+double Mixing::distanceFrom(double x, double t, const Job& job) const {
+    if (usesChain(t) && chain_->canStartAt(x)) {
+        const std::vector<double> excess = chain_->excess(x, t);
+        return std::transform_reduce(excess.begin(), excess.end(), chain_->masses().begin(), 0.0,
+                                     std::plus<>(),
+                                     [](double ratio, double mass) { return std::max(0.0, ratio) * mass; });
+    }
+    const Law& law = process().stationary();
     // The overlap with π is at most about the density there times 10√t.
     if (t == 0 ||
         10 * std::sqrt(t) * std::exp(law.logDensity(std::vector{law.landscape().minimiser()})[0]) < 1e-5)
         return 1;
-    return totalVariation(TrueKernel(modes, t).row(x, 10 * tolerance::score, job), law);
+    return totalVariation(TrueKernel(modes_, t).row(x, 10 * tolerance::score, job), law);
 }
 
-double betaMixing(const std::shared_ptr<const Modes>& modes, double t, const Job& job) {
-    const Law& law = modes->process()->stationary();
-    const auto distance = [&](double share) {
-        return distanceFromStationary(modes, law.quantile(share), t, job);
+double Mixing::beta(double t, const Job& job) const {
+    job.throwIfCancelled();
+    if (usesChain(t)) return chain_->beta(t);
+    const Law& law = process().stationary();
+    const auto distance = [&](double share) {  // The top of a high barrier holds no mass, so the place just
+                                               // beside it serves as well.
+        const bool isEmpty = !(law.landscape().height(law.quantile(share)) < 15);
+        return distanceFrom(law.quantile(isEmpty ? share - 2e-6 : share), t, job);
     };
-    static constexpr std::array edges{1e-5, 0.003, 0.03, 0.14, 0.31, 0.52, 0.71, 0.87, 0.97, 0.997, 1 - 1e-5};
-    std::array<double, 2 * edges.size() - 1> values{};
+    const std::vector<double> edges = panelEdges(law);
+    std::vector<double> values(2 * edges.size() - 1);
     parallelFor(values.size(),
                 [&](std::size_t i) { values[i] = distance((edges[i / 2] + edges[(i + 1) / 2]) / 2); });
 
@@ -104,53 +138,6 @@ double betaMixing(const std::shared_ptr<const Modes>& modes, double t, const Job
                 [&](std::size_t i) { parts[i] = refine(distance, panels[i], 1e-4 * rough + 1e-9); });
     return std::min(
         1.0, std::accumulate(parts.begin(), parts.end(), edges.front() * (values.front() + values.back())));
-}
-
-BetaCurve::BetaCurve(const std::shared_ptr<const Modes>& modes, const Job& job)
-    : gap_(modes->process()->rates().values[0]) {
-    const std::vector<double>& rates = modes->process()->rates().values;
-    const double crossing = crossingTime(modes->process()->stationary());
-    const double first = gap_ > 0 ? std::min(0.2 / rates.back(), 0.02 * crossing) : 0.02 * crossing;
-    const double last = gap_ > 0 ? std::min(11 / gap_, 9 / (rates[1] - gap_)) : 100 * crossing;
-    logTimes_ = {std::log(first), std::log(last)};
-    levels_ = logTimes_.grid(static_cast<std::size_t>(std::clamp(2.2 * logTimes_.width(), 8.0, 120.0)));
-    parallelFor(levels_.size(), [&](std::size_t i) {
-        const double t = std::exp(levels_[i]);
-        levels_[i] = std::log(std::max(betaMixing(modes, t, job), 1e-300)) + gap_ * t;
-    });
-}
-
-double BetaCurve::operator()(double t) const {
-    if (t <= 0) return 1;
-    if (const double first = std::exp(logTimes_.low); std::log(t) < logTimes_.low)
-        return std::lerp(1.0, std::exp(levels_.front() - gap_ * first), std::sqrt(t / first));
-    // The cubic through the four nearest entries.
-    const auto last = static_cast<double>(levels_.size() - 1);
-    const double place = std::min(logTimes_.fractionOf(std::log(t)), 1.0) * last;
-    const double start = std::clamp(std::floor(place) - 1, 0.0, last - 3);
-    double level = 0;
-    for (int i = 0; i < 4; ++i) {
-        double term = levels_[static_cast<std::size_t>(start) + i];
-        for (int j = 0; j < 4; ++j) term *= j == i ? 1 : (place - start - j) / (i - j);
-        level += term;
-    }
-    return std::min(1.0, std::exp(level - gap_ * t));
-}
-
-double BetaCurve::timeToReach(double level) const {
-    Interval logTime{logTimes_.low - 30, 700};
-    if (!((*this)(std::exp(logTime.high)) <= level)) return infinity;
-    while (logTime.width() > 1e-9)
-        ((*this)(std::exp(logTime.middle())) > level ? logTime.low : logTime.high) = logTime.middle();
-    return std::exp(logTime.high);
-}
-
-double BetaCurve::asymptote(double t) const {
-    return std::exp(levels_.back() - gap_ * t);
-}
-
-Interval BetaCurve::times() const {
-    return {std::exp(logTimes_.low), gap_ > 0 ? 6 / gap_ : std::exp(logTimes_.high)};
 }
 
 }  // namespace driftlab
