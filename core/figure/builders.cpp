@@ -20,8 +20,8 @@ Axis decadeAxis(std::string label, const std::vector<double>& values, double dec
             powers = powers.including(std::clamp(std::log10(value), -250.0, 250.0));
     }
     if (powers.width() < 0) powers = {0, 0};
-    const double top = std::ceil(powers.high + 0.02);
-    const double bottom = std::max(std::floor(powers.low - 0.02), top - decades);
+    const double top = std::ceil(2 * powers.high + 0.1) / 2;
+    const double bottom = std::max(std::floor(2 * powers.low - 0.1) / 2, top - decades);
     return {std::move(label), {std::pow(10.0, bottom), std::pow(10.0, top)}, true};
 }
 

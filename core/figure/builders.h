@@ -56,7 +56,7 @@ std::optional<Figure> comparison(Scene& scene);
 /// `trace` through `function` at each of `xs`, less the points where that is not finite.
 Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function);
 
-/// A logarithmic axis over the whole decades that hold the positive `values`, and at most `decades` of them.
+/// A logarithmic axis over the half decades that hold the positive `values`, and at most `decades` of them.
 Axis decadeAxis(std::string label, const std::vector<double>& values, double decades = 12);
 
 /// Training's steps, and a score at each checkpoint up to `last`. Step 0 has no place on that axis.

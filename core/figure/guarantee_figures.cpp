@@ -22,7 +22,7 @@ Card::Line checkLine(const Statement::Condition& condition) {
     return {Say::Check, condition.text, {}, condition.holds ? Tone::Good : Tone::Caution};
 }
 
-/// The first statement gives the card its standing. A second is a sharper or looser form of it.
+/// For one statement, or for two that bound the same quantity.
 Card cardOf(std::initializer_list<Statement> statements) {
     const Statement& first = *statements.begin();
     std::vector<std::string> titles;
@@ -38,6 +38,10 @@ Card cardOf(std::initializer_list<Statement> statements) {
               labelOf(first.standing()),
               findings::toneOf(first.standing())};
     if (first.fitted && first.standing() == Standing::Holds) card.badge += ", as fitted";
+    if (const Standing last = std::prev(statements.end())->standing(); last != first.standing()) {
+        card.badge += "; " + lowercase(labelOf(last));
+        card.tone = std::max(card.tone, findings::toneOf(last));
+    }
     const auto add = [&](const Card::Line& line) {
         if (std::ranges::count(card.lines, line) == 0) card.lines.push_back(line);
     };

@@ -58,11 +58,19 @@ const Trace& distanceFromStart(Scene& scene) {
     const Interval times = plottedTimes(findings::beta(scene));
     const Mixing& mixing = findings::mixing(scene);
     return scene.remember({scene.run().modes}, {start}, [&] {
-        Trace trace{"from-x0", "from x₀", Role::Real, Mark::Line, times.logarithmicGrid(60)};
-        trace.y.resize(trace.x.size());
-        parallelFor(trace.x.size(),
-                    [&](std::size_t i) { trace.y[i] = mixing.distanceFrom(start, trace.x[i], scene.job()); });
-        return trace;
+        const std::vector<double> xs = times.logarithmicGrid(60);
+        std::vector<double> distances(xs.size());
+        parallelFor(xs.size(), [&](std::size_t i) {
+            try {
+                distances[i] = mixing.distanceFrom(start, xs[i], scene.job());
+            } catch (const InputError&) {
+                distances[i] = infinity;  // From high on a barrier, the longest times are out of reach. The
+                                          // curve ends there.
+            }
+        });
+        std::size_t next = 0;
+        return plotted({"from-x0", "from x₀", Role::Real}, xs,
+                       [&](double /*t*/) { return distances[next++]; });
     });
 }
 
@@ -163,7 +171,7 @@ std::optional<Figure> eigenfunctions(Scene& scene) {
             for (const double share : Interval{0.01, 0.99}.grid(99)) {
                 const double value =
                     interpolate(chain.places(), function, process.stationary().quantile(share));
-                panel.y.range = panel.y.range.including(1.15 * value);
+                panel.y.range = panel.y.range.including(std::clamp(1.15 * value, -4.5, 4.5));
             }
         }
         return Figure{panel};

@@ -92,11 +92,12 @@ public:
                 const std::optional<double> mismatch = plottedValue(table_.rows[row], measureIndex("c_q"));
                 const std::optional<double> kl = plottedValue(table_.rows[row], measureIndex("kl"));
                 if (!mismatch || !kl || valueOf(table_.rows[row].point.values, 0) != value) continue;
-                addRun(runs, row, mismatches.emplace_back(*mismatch), divergences.emplace_back(*kl));
+                addRun(runs, row, mismatches.emplace_back(std::max(std::log10(*mismatch), 1e-6)),
+                       divergences.emplace_back(*kl));
             }
             panel.traces.push_back(std::move(runs));
         }
-        panel.x = figures::decadeAxis("largest ratio between q and p* on the region", mismatches, 200);
+        panel.x = figures::decadeAxis("log₁₀ of the largest ratio between q and p*", mismatches, 200);
         panel.y = measureAxis(sweepMeasures()[measureIndex("kl")], divergences);
         return panel;
     }

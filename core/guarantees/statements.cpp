@@ -151,9 +151,8 @@ Statement lemma6(const Process& process, const References& references, const Env
             "For some constants c and C, the kernel lies between two Gaussian curves whose width is of the "
             "order √η.",
         .formula = "e^{−Cr − Cηx²}/c  ≤  √η p*  ≤  c e^{−r/C + Cηx²}\nr = (x′ − x)²/η",
-        .measured = {fmt::format("the least c that serves, with C = {}", typesetText(envelope.width)),
-                     envelope.height},
-        .bound = {"c, fitted", envelope.height},
+        .measured = {"the largest factor by which p* leaves the curves of c = 1", envelope.height},
+        .bound = {fmt::format("c, fitted along with C = {}", typesetText(envelope.width)), envelope.height},
         .conditions = {assumptionOn(process, "smooth"), assumptionOn(process, "linear_growth")},
         .constants = {{"fitted_c", envelope.height}, {"fitted_big_c", envelope.width}},
         .remarks = {"The paper gives no c or C. These are fitted on the region, with the least product, so "

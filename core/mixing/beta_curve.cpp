@@ -9,7 +9,7 @@ namespace driftlab {
 namespace {
 
 constexpr double earlyLogSpan = 6;
-constexpr std::size_t earlyCount = 5;
+constexpr std::size_t earlyCount = 7;
 
 /// The cubic through the four entries nearest to `share` of the way along evenly spaced `values`.
 double cubicThrough(const std::vector<double>& values, double share) {
@@ -38,7 +38,7 @@ BetaCurve::BetaCurve(const Mixing& mixing, const Job& job) : gap_(mixing.process
     const double first = std::max(mixing.earliestQuick(), std::min(0.2 / rates.back(), 0.02 * crossing));
     const double last = gap_ > 0 ? std::min(11 / gap_, 9 / (rates[1] - gap_)) : 100 * crossing;
     logTimes_ = {std::log(first), std::log(std::max(last, 10 * first))};
-    levels_ = logTimes_.grid(static_cast<std::size_t>(std::clamp(2.2 * logTimes_.width(), 8.0, 120.0)));
+    levels_ = logTimes_.grid(static_cast<std::size_t>(std::clamp(3.2 * logTimes_.width(), 8.0, 120.0)));
     parallelFor(levels_.size(), [&](std::size_t i) {
         const double t = std::exp(levels_[i]);
         levels_[i] = std::log(std::max(mixing.beta(t, job), 1e-300)) + gap_ * t;

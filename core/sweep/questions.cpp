@@ -14,9 +14,9 @@ std::span<const Question> questions() {
          "Which η, at a fixed T?",
          "Contrast wins where one Euler step is too crude. A smaller η gives more pairs, but no less error "
          "for each unit of time.",
-         {"eta=0.01,0.02,0.05,0.1,0.2,0.5,1,2"},
+         {"eta=0.001,0.003,0.01,0.03,0.1,0.3,1"},
          "kl_per_time",
-         2000},
+         500},
         {"contrast",
          "Does q matter?",
          "Theorem 2's bound grows as the fifth power of q's mismatch with the kernel. See how much of that "

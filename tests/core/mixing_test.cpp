@@ -142,9 +142,10 @@ private slots:
         VERIFY_NEAR(chain.beta[0], 0.2405, 0.005);
         QCOMPARE(chain.lags[3], 4.0);
         VERIFY_NEAR(chain.beta[3], 0.0436, 0.002);
-        VERIFY_NEAR(
-            std::inner_product(chain.path.begin() + 1, chain.path.end(), chain.path.begin(), 0.0) / 400'000,
-            std::exp(-0.5), 0.015);
+        const double later =
+            std::inner_product(chain.path.begin() + 1, chain.path.end(), chain.path.begin(), 0.0);
+        const double same = std::inner_product(chain.path.begin(), chain.path.end(), chain.path.begin(), 0.0);
+        VERIFY_NEAR(later / same, std::exp(-chain.rate), 0.005);
     }
 };
 

@@ -53,6 +53,12 @@ void InteractivePlot::wait(const QString& reason) {
     update();
 }
 
+void InteractivePlot::explain(const QString& reason) {
+    if (figure()) present(nullptr);
+    wait(reason);
+    veilDelay_.stop();
+}
+
 std::optional<std::size_t> InteractivePlot::panelAt(QPointF pixel) const {
     for (std::size_t i = 0; i < panels().size(); ++i) {
         if (panels()[i].area().rect().contains(pixel.toPoint())) return i;

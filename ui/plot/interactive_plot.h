@@ -20,6 +20,9 @@ public:
     /// Keeps the old figure, and veils it with `reason` if the wait is long enough to notice.
     void wait(const QString& reason);
 
+    /// Shows why there is no figure, in place of one.
+    void explain(const QString& reason);
+
 signals:
     void x0Dragged(double x0);
     void x0Released();

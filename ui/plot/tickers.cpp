@@ -57,12 +57,14 @@ public:
 protected:
     QVector<double> createTickVector(double step, const QCPRange& range) override {
         const double decades = std::log10(range.upper / range.lower);
-        if (decades < 1.5) return QCPAxisTickerLog::createTickVector(step, range);
+        if (decades < 0.7) return QCPAxisTickerLog::createTickVector(step, range);
+        const bool hasThrees = decades < 2.6 && 2 * decades < room(*axis_, 5);
         const int stride = static_cast<int>(std::ceil(decades / (1.3 * room(*axis_, 4))));
         QVector<double> ticks;
         for (int power = stride * static_cast<int>(std::floor(std::log10(range.lower) / stride));
              ticks.empty() || ticks.back() < range.upper; power += stride) {
             ticks.push_back(std::pow(10.0, power));
+            if (hasThrees) ticks.push_back(3 * ticks.back());
         }
         return ticks;
     }

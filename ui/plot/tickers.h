@@ -11,7 +11,7 @@ namespace driftlab::ui {
 /// range far from 0 reads as well as one near 1e-8.
 QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis);
 
-/// Powers of ten.
+/// Powers of ten, and three times each where there is room.
 QSharedPointer<QCPAxisTicker> logarithmicTicker(const QCPAxis* axis);
 
 /// A name at each of 0, 1, 2, …, shortened to fit.

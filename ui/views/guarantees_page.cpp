@@ -39,7 +39,7 @@ protected:
         if (hasKeyboard) painter.setPen(QPen(theme.ink, 1.6, Qt::DotLine));
         painter.setBrush(isChecked() ? theme.paper : theme.window);
         painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), 6, 6);
-        const QRect inside = rect().adjusted(10, 7, -4, -7);
+        const QRect inside = rect().adjusted(8, 7, -2, -7);
         const auto write = [&](const QString& words, QColor colour, Qt::Alignment place) {
             painter.setPen(colour);
             painter.setFont(appFont(13, QFont::DemiBold));

@@ -22,8 +22,7 @@ void Page::present(const Illustrator::Delivery& delivery, const QString& reason)
         } else if (failure.empty()) {
             plot->wait(reason);
         } else {
-            plot->present(nullptr);
-            plot->wait(QString::fromStdString(failure));
+            plot->explain(QString::fromStdString(failure));
         }
         if (!cards_.contains(name)) continue;
         if (figure || !failure.empty()) cards_[name]->present(figure ? figure->front().card : std::nullopt);

@@ -57,7 +57,9 @@ std::vector<std::string> SweepRows::cellsOf(const SweepRow& row) const {
     std::vector<std::string> texts = row.point.values;
     texts.push_back(std::to_string(row.point.seed));
     for (const std::size_t measure : shownMeasures())
-        texts.push_back(row.measures[measure] ? typesetText(*row.measures[measure]) : "");
+        texts.push_back(row.measures[measure] ? typesetText(*row.measures[measure],
+                                                            sweepMeasures()[measure].logarithmic ? 3 : 5)
+                                              : "");
     texts.push_back(std::string(row.status()) + (row.message.empty() ? "" : ": " + row.message));
     return texts;
 }

@@ -20,7 +20,12 @@ Views::Views(Document& document, Session& session, QWidget* parent)
     for (InteractivePlot* plot : findChildren<InteractivePlot*>())
         connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });
     connect(sweeps_, &SweepPage::runOpened, this, [this] { setCurrentIndex(0); });
-    connect(this, &QTabWidget::currentChanged, this, &Views::watchVisible);
+    connect(this, &QTabWidget::currentChanged, this, [this] {
+        // Of a measured series' mixing, the learned chain is what there is most to show of.
+        if (view().page().title() == tr("Particles") && session_.run().dataset && !session_.run().process)
+            reveal("roll-out");
+        watchVisible();
+    });
     connect(&session, &Session::illustrated, this, [this](const Illustrator::Delivery& delivery) {
         view().page().present(delivery, reasonToWait());
     });
