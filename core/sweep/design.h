@@ -1,11 +1,11 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "core/experiment/settings.h"
@@ -33,7 +33,10 @@ struct SweepPoint {
     std::vector<std::string> values{};  ///< One for each variation.
     std::uint64_t seed = 1;
 
-    auto operator<=>(const SweepPoint&) const = default;
+    bool operator==(const SweepPoint&) const = default;
+    bool operator<(const SweepPoint& other) const {
+        return std::tie(values, seed) < std::tie(other.values, other.seed);
+    }
 };
 
 /// All that the runs of a sweep have in common. Runs of one design belong in one table, whoever ran them.

@@ -49,7 +49,8 @@ private slots:
             for (const auto& [key, statement] : statementsOf(settings)) {
                 if (!statement.assumptionsHold()) continue;
                 ++applied[key];
-                QVERIFY2(statement.measured.value <= statement.bound.value, (key + " for " + f).c_str());
+                QVERIFY2(statement.measured.value <= statement.bound.value,
+                         fmt::format("{} for {}", key, f).c_str());
             }
         }
         QCOMPARE(applied.size(), 7U);
