@@ -24,9 +24,9 @@ constexpr const char* usualTimes = "0.1,0.5,2";
 /// Every value is kept as text here, so that it is checked by the same rules as in the window and in a file.
 class Flags {
 public:
-    void add(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
-             const std::string& group = "Options") {
-        command.add_option(flag, values_[flag], help)
+    CLI::Option* add(CLI::App& command, const std::string& flag, const std::string& type,
+                     const std::string& help, const std::string& group = "Options") {
+        return command.add_option(flag, values_[flag], help)
             ->type_name(type)
             ->expected(1)
             ->take_all()
@@ -202,8 +202,11 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     program.set_version_flag("--version", "driftlab " DRIFTLAB_VERSION);
     program.require_subcommand(0, 1);
     program.footer("Each subcommand has its own --help. The window takes the same settings as learn.");
-    flags.add(program, "file", "FILE",
-              "An experiment, a measured series or a sweep's files, for the window to open", "Positionals");
+    flags
+        .add(program, "file", "FILE",
+             "An experiment, a measured series or a sweep's files, for the window to open", "Positionals")
+        ->expected(1, -1)
+        ->allow_extra_args();
     addSettings(program, flags, {});
 
     std::map<const CLI::App*, Command> commands{{&program, Command::Window}};

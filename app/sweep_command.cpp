@@ -57,13 +57,22 @@ SweepTable runPlan(const Invocation& invocation, Report& report) {
     return table;
 }
 
-SweepTable joinFiles(const Invocation& invocation) {
+SweepTable joinFiles(const Invocation& invocation, Report& report) {
     const SweepRequest& request = invocation.sweep;
     if (!request.variations.empty())
         throw InputError("from", "A sweep is either read or run. To add to a file, give it as --out.");
     SweepTable table =
         readSweep(std::vector<std::filesystem::path>(request.from.begin(), request.from.end()));
-    if (invocation.out) writeFile(*invocation.out, toCsv(table), "out");
+    std::optional<SweepLog> log;
+    if (invocation.out) table.merge(log.emplace(*invocation.out, table.design).earlier().rows);
+    const std::vector<SweepPoint> grid = table.grid();
+    table.arrange(grid);
+    if (log) log->finish(table);
+    if (table.rows.size() < grid.size()) {
+        report.warn(fmt::format(
+            "The files hold {} of the {} runs that their values and seeds make. A shard may be missing.",
+            table.rows.size(), grid.size()));
+    }
     return table;
 }
 
@@ -107,7 +116,8 @@ Report sweep(const Invocation& invocation) {
     const SweepRequest& request = invocation.sweep;
     if (request.plot) ui::requireExportable(*request.plot, "plot");
     Report report;
-    const SweepTable table = request.from.empty() ? runPlan(invocation, report) : joinFiles(invocation);
+    const SweepTable table =
+        request.from.empty() ? runPlan(invocation, report) : joinFiles(invocation, report);
     const auto failed = std::ranges::count_if(
         table.rows, [](const SweepRow& row) { return row.outcome != Outcome::Completed; });
     report["runs"] = table.rows.size();
@@ -117,6 +127,14 @@ Report sweep(const Invocation& invocation) {
     if (failed > 0)
         report.warn(fmt::format("{} of the {} runs failed or diverged, and their rows say why.", failed,
                                 table.rows.size()));
+    const auto isDoubted = [](const SweepRow& row) {
+        return row.outcome == Outcome::Completed && !row.message.empty();
+    };
+    if (const auto first = std::ranges::find_if(table.rows, isDoubted); first != table.rows.end()) {
+        report.warn(fmt::format("{} of the {} runs came with a warning. The first: {}",
+                                std::ranges::count_if(table.rows, isDoubted), table.rows.size(),
+                                first->message));
+    }
     if (request.plot)
         writeFigure(sweepFigure(table, request.measure.value_or(std::string(usualMeasure(table.design)))),
                     *request.plot);

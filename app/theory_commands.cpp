@@ -45,7 +45,7 @@ void describeStatement(const Statement& statement, Report& report) {
 
     report.say(statement.title, statement.finding());
     for (const Statement::Side& side : {statement.measured, statement.bound})
-        report.say(" ", fmt::format("{}: {}", side.name, roundedText(side.value, 4)));
+        report.say(" ", fmt::format("{}: {}", side.name, typesetText(side.value, 4)));
     for (const Statement::Condition& condition : statement.conditions) {
         object["assumptions"][condition.key] = condition.holds;
         report.say(" ", (condition.holds ? "✓ " : "✗ ") + withoutMarkup(condition.text));
@@ -79,8 +79,8 @@ Report mixing(const Invocation& invocation) {
     report["lemma_5"] = keyOf(lemma.standing());
     report.say("Spectral gap λ₁", roundedText(gap, 8));
     report.say("Mixing time, β = ¼", roundedText(beta.mixingTime()));
-    report.say("Effective pairs",
-               roundedText(effectivePairs(pairs, gap, settings.eta)) + " of " + roundedText(pairs));
+    report.say("Effective pairs", roundedText(effectivePairs(pairs, gap, settings.eta)) + " of " +
+                                      roundedText(pairs) + ", for the slowest function");
     describeTimes(invocation, mixing, report);
     report.say("Lemma 5", lemma.verdict());
     return report;

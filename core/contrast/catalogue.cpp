@@ -55,9 +55,9 @@ Expression typedEnergy(std::string_view q, const Constants& constants) {
     const Expression formula = parseFormula(q, "q");
     if (dimensionOf(formula) == 0) {
         throw InputError(
-            "q", fmt::format("q cannot be normalised: {} does not depend on x. Give a density in x, or "
-                             "one of: {}.",
-                             inQuotes(q), joined(namesOf(namedContrasts()))));
+            "q", fmt::format(
+                     "q cannot be normalised: {} does not depend on x. Give a density in x, or one of: {}.",
+                     inQuotes(q), joined(namesOf(namedContrasts()))));
     }
     if (dimensionOf(formula) > 1) throw InputError("q", "q depends on y, but the series is one-dimensional.");
     return -1 * simplified(Op::Log, withValues(formula, constants, "q"));

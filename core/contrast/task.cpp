@@ -43,10 +43,9 @@ std::size_t startOfLast(const Series& series, std::size_t lag, std::size_t wante
 
 void requireEnoughTransitions(std::size_t transitions, const std::string& field) {
     if (transitions >= limits::fewestTransitions) return;
-    throw InputError(field,
-                     fmt::format("Too few samples to learn from: they give {} pairs of observations a lag "
-                                 "apart, and at least {} are needed.",
-                                 countText(transitions), limits::fewestTransitions));
+    throw InputError(field, fmt::format("Too few samples to learn from: they give {} pairs of observations a "
+                                        "lag apart, and at least {} are needed.",
+                                        countText(transitions), limits::fewestTransitions));
 }
 
 Dataset Dataset::of(std::shared_ptr<const Series> series, std::size_t lag, double heldOutShare) {
@@ -56,10 +55,11 @@ Dataset Dataset::of(std::shared_ptr<const Series> series, std::size_t lag, doubl
     const auto wanted = static_cast<std::size_t>(heldOutShare * static_cast<double>(transitions));
     const std::size_t cut = startOfLast(*series, lag, std::max(wanted, fewestHeldOut));
     if (series->transitionCount(lag, {0, cut}) < limits::fewestTransitions / 4) {
-        throw InputError(field,
-                         fmt::format("A lag of {} rows leaves too few pairs to train on, once the end of the "
-                                     "series is held out.",
-                                     countText(lag)));
+        throw InputError(
+            field,
+            fmt::format(
+                "A lag of {} rows leaves too few pairs to train on, once the end of the series is held out.",
+                countText(lag)));
     }
     Geometry geometry = Geometry::of(*series, lag);
     const Segment heldOut{cut, series->size()};

@@ -173,7 +173,7 @@ std::vector<Setting> declare() {
          .member = &Settings::x0,
          .range = {-1e100, 1e100}},
         {.key = "delta",
-         .label = "Risk δ",
+         .label = "Chance δ",
          .help = "The probability δ with which Lemma 2's bound may fail",
          .stage = Stage::View,
          .member = &Settings::delta,

@@ -80,10 +80,10 @@ Settings settingsFrom(const Json& file) {
         fail("Its format version is missing or is not a number from 1.");
     }
     if (file["version"] > experimentFormatVersion) {
-        fail(fmt::format(
-            "It was saved by a newer driftlab, in format version {}, and this one reads up to version {}. "
-            "Update driftlab to open it.",
-            file["version"].dump(), experimentFormatVersion));
+        fail(
+            fmt::format("It was saved by a newer driftlab, in format version {}, and this one reads up to "
+                        "version {}. Update driftlab to open it.",
+                        file["version"].dump(), experimentFormatVersion));
     }
     if (!file.contains("settings") || !file["settings"].is_object()) fail("It has no settings.");
     Settings settings;

@@ -21,10 +21,9 @@ std::filesystem::file_time_type timeOfWriting(const std::string& path) {
 InputError divergence(const Settings& settings) {
     const double usual = Settings().learningRate;
     const double cure = settings.learningRate > usual ? usual : settings.learningRate / 10;
-    return {"learning_rate",
-            fmt::format("Training diverged: the classifier is no better than a coin. Lower the "
-                        "learning rate from {} to about {}, or use a larger batch.",
-                        roundedText(settings.learningRate), roundedText(cure))};
+    return {"learning_rate", fmt::format("Training diverged: the classifier is no better than a coin. Lower "
+                                         "the learning rate from {} to about {}, or use a larger batch.",
+                                         roundedText(settings.learningRate), roundedText(cure))};
 }
 
 std::shared_ptr<const Dataset> datasetOf(const Snapshot& run) {

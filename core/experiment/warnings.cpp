@@ -19,8 +19,8 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
         const double missed = law.cdf(visited.low) + 1 - law.cdf(visited.high);
         if (missed > 0.03) {
             warnings.push_back(
-                {"samples", fmt::format("The path never reached {} of π's mass, so the kernel there is "
-                                        "a guess. It needs more time to mix: more samples, or a longer lag.",
+                {"samples", fmt::format("The path never reached {} of π's mass, so the kernel there is a "
+                                        "guess. It needs more time to mix: more samples, or a longer lag.",
                                         percentText(missed))});
             return warnings;  // Any other fault would follow from this one.
         }
@@ -32,14 +32,13 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
     }
     const std::optional<References>& references = run.scorer->references();
     if (references && references->uncovered > 0.02) {
-        warnings.push_back(
-            {"q", fmt::format("{} of the transitions end where q has almost no mass, so the kernel "
-                              "cannot be learned there. Choose a q that covers them.",
-                              percentText(references->uncovered))});
+        warnings.push_back({"q", fmt::format("{} of the transitions end where q has almost no mass, so the "
+                                             "kernel cannot be learned there. Choose a q that covers them.",
+                                             percentText(references->uncovered))});
     } else if (!Interval{0.7, 1.4}.contains(scores.rowMass.mean)) {
         warnings.push_back(
-            {"q", fmt::format("The learned kernel's rows integrate to {} and not to 1. Either q is far "
-                              "from the kernel, or there are too few samples or epochs.",
+            {"q", fmt::format("The learned kernel's rows integrate to {} and not to 1. Either q is far from "
+                              "the kernel, or there are too few samples or epochs.",
                               roundedText(scores.rowMass.mean))});
     }
     // Three standard errors of the held-out loss, whose terms have a deviation of about 0.2.

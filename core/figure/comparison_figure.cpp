@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "core/base/text.h"
 #include "core/figure/builders.h"
@@ -29,9 +30,13 @@ Card::Line sharedRandomness(const Snapshot& a, const Snapshot& b) {
 void addDifferences(Card& card, const Settings& pinned, const Settings& now) {
     for (const Setting& setting : declaredSettings()) {
         if (setting.stage == Stage::View || !setting.differs(pinned, now)) continue;
-        card.lines.push_back({Say::Value,
-                              setting.label,
-                              {printable(setting.text(pinned), 24), printable(setting.text(now), 24)}});
+        const auto text = [&](const Settings& settings) {
+            const std::string value = setting.key == "data"
+                                          ? std::filesystem::path(settings.data).filename().string()
+                                          : setting.text(settings);
+            return value.empty() ? "none" : withoutMarkup(printable(value, 30));
+        };
+        card.lines.push_back({Say::Remark, setting.label + ": " + text(pinned) + " → " + text(now)});
     }
 }
 
@@ -47,7 +52,7 @@ void addScores(Card& card, const Snapshot& pinned, const Snapshot& now) {
     add("KL", 3, [](const Scores& s) { return s.truth ? std::optional(s.truth->kl) : std::nullopt; });
     add("Total variation", 3,
         [](const Scores& s) { return s.truth ? std::optional(s.truth->totalVariation) : std::nullopt; });
-    add("Held-out log-likelihood", 5, [](const Scores& s) { return std::optional(s.heldOutLogLikelihood); });
+    add("Log-likelihood", 5, [](const Scores& s) { return std::optional(s.heldOutLogLikelihood); });
 }
 
 }  // namespace
@@ -72,8 +77,8 @@ std::optional<Figure> comparison(Scene& scene) {
     panel.traces.push_back(firstObservations(*pinned, {"pinned", "pinned", Role::Pinned}, comparedLags));
     for (const double x : panel.traces.back().y) panel.y.range = panel.y.range.including(x);
     card.lines.push_back({Say::Value, "", {"pinned", "now"}});
-    addDifferences(card, pinned->settings, run.settings);
     addScores(card, *pinned, run);
+    addDifferences(card, pinned->settings, run.settings);
     card.lines.push_back(sharedRandomness(*pinned, run));
     return Figure{panel};
 }

@@ -75,7 +75,7 @@ std::optional<Figure> autocorrelation(Scene& scene) {
             *run.series, run.dataset->lag,
             knownMean ? run.process->stationary().mean() : run.dataset->geometry.states.mean(0));
     });
-    Trace observed{"path",     run.settings.isMeasured() ? "the series" : "the path",
+    Trace observed{"path",     knownMean ? "the path, about π's mean" : "the series",
                    Role::Real, Mark::Dots,
                    found.lags, found.values};
     for (double& x : observed.x) x *= lagDuration(run);
@@ -91,8 +91,8 @@ std::optional<Figure> autocorrelation(Scene& scene) {
                 {"correlation", Interval{std::min(0.0, std::ranges::min(found.values)), 1}.padded(0.05)}};
     if (run.process) {
         const double gap = run.process->rates().values.front();
-        panel.traces.push_back(plotted({"slowest", "the slowest possible, exp(−λ₁t)", Role::Truth},
-                                       times.grid(200), [&](double t) { return std::exp(-gap * t); }));
+        panel.traces.push_back(plotted({"slowest", "at most exp(−λ₁t)", Role::Truth}, times.grid(200),
+                                       [&](double t) { return std::exp(-gap * t); }));
     }
     panel.traces.push_back(observed);
     return Figure{panel};

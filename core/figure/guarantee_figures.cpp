@@ -38,10 +38,7 @@ Card cardOf(std::initializer_list<Statement> statements) {
               labelOf(first.standing()),
               findings::toneOf(first.standing())};
     if (first.fitted && first.standing() == Standing::Holds) card.badge += ", as fitted";
-    if (const Standing last = std::prev(statements.end())->standing(); last != first.standing()) {
-        card.badge += "; " + lowercase(labelOf(last));
-        card.tone = std::max(card.tone, findings::toneOf(last));
-    }
+    if (statements.size() > 1) card.badge = first.title + ": " + lowercase(card.badge);
     const auto add = [&](const Card::Line& line) {
         if (std::ranges::count(card.lines, line) == 0) card.lines.push_back(line);
     };
@@ -124,13 +121,23 @@ std::optional<Figure> lemma2(Scene& scene) {
     if (!findings::areScored(scene)) return std::nullopt;
     const statements::Generalisation asked = findings::generalisation(scene);
     const BetaCurve& beta = findings::beta(scene);
-    const Interval spans{asked.span / 100, asked.span * 1e8};
+    const Statement lemma = statements::lemma2(asked, beta);
+    const Statement theorem = statements::theorem1(asked, *scene.run().process);
+    Interval spans{asked.span / 100, asked.span * 1e8};
+    Trace needed{"needed", "T needed", Role::Bound, Mark::Dots};
+    for (const double span : {lemma.constant("span_needed"), theorem.constant("span_needed")}) {
+        if (span > 1e24 * asked.span) continue;
+        needed.add(span, asked.wantedGap);
+        spans = spans.including(span / 3).including(3 * span);
+    }
     Panel panel{"lemma-2",
                 "The bound against the path's length",
                 {"span T", spans, true},
-                {"generalisation gap", {1e-5, 3}, true}};
-    panel.traces =
-        scene.remember({scene.run().modes}, {asked.span, asked.eta, asked.delta, asked.complexity}, [&] {
+                {"generalisation gap",
+                 {std::min(1e-5, asked.wantedGap / 3), 3 * std::max(1.0, asked.complexity)},
+                 true}};
+    panel.traces = scene.remember(
+        {scene.run().modes}, {spans.low, spans.high, asked.eta, asked.delta, asked.complexity}, [&] {
             const PaperBeta paper(*scene.run().process);
             const std::vector<double> xs = spans.logarithmicGrid(50);
             return std::vector{
@@ -151,8 +158,7 @@ std::optional<Figure> lemma2(Scene& scene) {
                             Mark::Particles,
                             {asked.span},
                             {std::max(std::abs(asked.measuredGap), 1e-5)}});
-    const Statement lemma = statements::lemma2(asked, beta);
-    const Statement theorem = statements::theorem1(asked, *scene.run().process);
+    panel.traces.push_back(needed);
     panel.card = cardOf({lemma, theorem});
     panel.card->answer =
         fmt::format("T = {} with the true β, and {} with the paper's.",
@@ -208,12 +214,15 @@ std::optional<Figure> lemma6(Scene& scene) {
     std::vector<double> places = range.grid(200);
     for (const double x : inside.padded(1).grid(120)) places.push_back(x);
     places = sortedDistinct(std::move(places));
-    Panel panel{.key = "lemma-6",
-                .title = "The kernel from near x₀, in its envelope",
-                .x = {"x′", range},
-                .y = decadeAxis("density", {1e-4 * peak, 30 * peak}),
-                .bands = {{inside, "region", Role::Real}},
-                .x0 = scene.x0()};
+    Panel panel{
+        .key = "lemma-6",
+        .title = "The kernel from near x₀, in its envelope",
+        .x = {"x′", range},
+        .y = decadeAxis(
+            "density",
+            {1e-4 * peak, 3 * side(&Interval::high)(row.from), side(&Interval::low)(row.from) / 100}, 60),
+        .bands = {{inside, "region", Role::Real}},
+        .x0 = scene.x0()};
     panel.traces = {truth, plotted({"upper", "fitted bounds", Role::Bound}, places, side(&Interval::high)),
                     plotted({"lower", "", Role::Bound}, places, side(&Interval::low))};
     panel.card = cardOf({statements::lemma6(*run.process, references, envelope)});

@@ -137,10 +137,9 @@ private:
         if (lower == "pi") return constant("pi");
         // h(x − 1) is a product, but a word before a bracket is more likely a misspelt function.
         if (peek().is("(") && decodeUtf8(token.text).size() > 2) {
-            fail(token,
-                 fmt::format("Unknown function {}: use exp, log, sqrt, abs, sin, cos, tan, atan, sinh, "
-                             "cosh or tanh, or put * after a constant",
-                             inQuotes(token.text)));
+            fail(token, fmt::format("Unknown function {}: use exp, log, sqrt, abs, sin, cos, tan, atan, "
+                                    "sinh, cosh or tanh, or put * after a constant",
+                                    inQuotes(token.text)));
         }
         return constant(token.text);
     }

@@ -10,24 +10,31 @@ Envelope Envelope::fit(std::span<const ScoreRow> rows, const TrueKernel& truth) 
         double from;
         double to;
         double logTruth;
+        double mass;
     };
-    std::vector<Sample> nodes;
+    std::vector<Sample> samples;
     for (const ScoreRow& row : rows) {
         for (std::size_t i = 0; i < row.truth.size(); ++i) {
-            if (row.isInRegion(i)) nodes.push_back({row.from, row.rule.nodes[i], std::log(row.truth[i])});
+            if (row.isInRegion(i))
+                samples.push_back({row.from, row.rule.nodes[i], std::log(row.truth[i]),
+                                   row.weight * row.rule.weights[i] * row.truth[i] / regionShare});
         }
     }
-    Envelope best{truth.eta(), truth.process()->landscape().minimiser(), infinity};
-    // Since c > 1, no C above the best product so far can win.
-    for (double width = 1.05; width < std::min(best.height * best.width, 1e12); width *= 1.05) {
-        Envelope tried{best.eta, best.origin, 1, width};
-        double shortfall = 0;
-        for (const Sample& node : nodes) {
-            const Interval bounds = tried.logBounds(node.from, node.to);
-            shortfall = std::max({shortfall, bounds.low - node.logTruth, node.logTruth - bounds.high});
+    Envelope best{truth.eta(), truth.process()->stationary().quantile(0.5)};
+    double narrowest = infinity;
+    for (double width = 1.02; width < 1e12; width *= 1.04) {
+        const Envelope bare{best.eta, best.origin, 1, width};
+        double logHeight = 0;
+        double meanGap = 0;
+        for (const Sample& sample : samples) {
+            const Interval bounds = bare.logBounds(sample.from, sample.to);
+            logHeight = std::max({logHeight, bounds.low - sample.logTruth, sample.logTruth - bounds.high});
+            meanGap += sample.mass * bounds.width();
         }
-        tried.height = std::exp(shortfall);
-        if (tried.height * width < best.height * best.width) best = tried;
+        if (meanGap > narrowest) break;  // It only grows with C, and c adds to it.
+        if (meanGap + 2 * logHeight >= narrowest) continue;
+        narrowest = meanGap + 2 * logHeight;
+        best = {best.eta, best.origin, std::exp(logHeight), width};
     }
     return best;
 }

@@ -6,7 +6,7 @@
 
 namespace driftlab {
 
-/// Lemma 6's two Gaussian curves around the kernel, with r = (x′ − x)²/η and x measured from f's minimiser:
+/// Lemma 6's two Gaussian curves around the kernel, with r = (x′ − x)²/η and x measured from π's median:
 ///
 ///     e^(−Cr − Cηx²)/c  ≤  √η·p*  ≤  c·e^(−r/C + Cηx²)
 struct Envelope {
@@ -15,7 +15,8 @@ struct Envelope {
     double height = 1;  ///< c
     double width = 1;   ///< C
 
-    /// The constants with the least product that enclose the kernel on the region.
+    /// The constants that enclose the kernel on the region, with the least mean gap between the logs of the
+    /// curves.
     static Envelope fit(std::span<const ScoreRow> rows, const TrueKernel& truth);
 
     /// The logs of the two bounds on p*.

@@ -63,6 +63,7 @@ BlockBound::Choice BlockBound::at(double span) const {
         if (!(choice.dependence < delta_)) break;
         choice.gap = choice.rademacher + std::sqrt(std::log(2 / (delta_ - choice.dependence)) / (2 * mu));
         if (choice.gap < best.gap) best = choice;
+        if (mu > mostBlocks) break;
     }
     return best;
 }

@@ -68,7 +68,8 @@ Statement blockStatement(const Generalisation& asked, const BlockBound& bound) {
                       {"wanted_gap", asked.wantedGap},
                       {"span_needed", bound.spanFor(asked.wantedGap)}},
         .remarks = {fmt::format(
-            "K = {} is {}: the paper gives no value.", typesetText(asked.complexity, 2),
+            "The model's complexity K = {} is {}: the paper gives no value. Below μ = 3, log μ counts as 1.",
+            typesetText(asked.complexity, 2),
             asked.complexityIsEstimated ? "a lower estimate, from fitting random signs" : "your own")}};
 }
 
@@ -151,13 +152,13 @@ Statement lemma6(const Process& process, const References& references, const Env
             "For some constants c and C, the kernel lies between two Gaussian curves whose width is of the "
             "order √η.",
         .formula = "e^{−Cr − Cηx²}/c  ≤  √η p*  ≤  c e^{−r/C + Cηx²}\nr = (x′ − x)²/η",
-        .measured = {"the largest factor by which p* leaves the curves of c = 1", envelope.height},
+        .measured = {"the least c that this C allows", envelope.height},
         .bound = {fmt::format("c, fitted along with C = {}", typesetText(envelope.width)), envelope.height},
         .conditions = {assumptionOn(process, "smooth"), assumptionOn(process, "linear_growth")},
         .constants = {{"fitted_c", envelope.height}, {"fitted_big_c", envelope.width}},
-        .remarks = {"The paper gives no c or C. These are fitted on the region, with the least product, so "
-                    "the curves "
-                    "touch the kernel by construction. In ηx², x is measured from f's minimum."},
+        .remarks =
+            {"The paper gives no c or C. These make the narrowest envelope that holds the kernel on the "
+             "region, so the two sides are equal by construction. In ηx², x is measured from π's median."},
         .fitted = true};
     addRegion(statement, references);
     return statement;
@@ -177,8 +178,7 @@ Statement theorem2(const References& references, const TruthScores& scores) {
         .topic = "From loss to KL",
         .sentence =
             "If q and the learned p both stay within constant factors of the truth, a small excess risk "
-            "2ε_{tr} "
-            "means a small KL.",
+            "2ε_{tr} means a small KL.",
         .formula = "E_{π} KL(p* ‖ p)  ≤  2(1 + c_{q})⁵ ε_{tr}/Δ_{min}²",
         .measured = {"KL on the region", scores.region.divergence},
         .bound = {"bound", theorem2Bound(references, scores)},
@@ -197,8 +197,7 @@ Statement theorem2(const References& references, const TruthScores& scores) {
                       {"delta_max", most},
                       {"epsilon_tr", scores.region.excessRisk / 2}},
         .remarks = {"The paper takes its constants over the whole plane, where they are seldom finite, and "
-                    "takes p to "
-                    "integrate to 1. Here p is raw, and KL is ∫ p* log(p*/p) − p* + p."}};
+                    "takes p to integrate to 1. Here p is raw, and KL is ∫ p* log(p*/p) − p* + p."}};
     addRegion(statement, references);
     return statement;
 }

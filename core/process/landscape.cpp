@@ -107,13 +107,13 @@ void Landscape::requireFiniteMass() const {
                      "q still has mass beyond 1e30 as {}, which is too far to sample. Make it fall faster.",
                      side));
         }
-        fail(fmt::format("e^(−f) has no finite integral, so there is no stationary law: f does not rise fast "
-                         "enough as {}.",
-                         side),
-             fmt::format(
-                 "q cannot be normalised: its integral is infinite, since it does not fall fast enough "
-                 "as {}.",
-                 side));
+        fail(
+            fmt::format("e^(−f) has no finite integral, so there is no stationary law: f does not rise fast "
+                        "enough as {}.",
+                        side),
+            fmt::format(
+                "q cannot be normalised: its integral is infinite, since it does not fall fast enough as {}.",
+                side));
     }
     std::vector<double> poles = survey_.poles;
     if (lowest() < -1e28) poles.push_back(minimiser());
@@ -148,10 +148,9 @@ void Landscape::requireDefined() const {
              fmt::format("q cannot be normalised: it is negative or undefined at {}.", at(*example)));
     }
     if (roundingError(mass, negligibleDepth) > 1e-2) {
-        const std::string advice = fmt::format(
-            " near {}. Write it in terms of the distance from there, or move it "
-            "nearer to 0.",
-            at(minimiser()));
+        const std::string advice =
+            fmt::format(" near {}. Write it in terms of the distance from there, or move it nearer to 0.",
+                        at(minimiser()));
         fail("Rounding swamps the shape of f" + advice, "Rounding swamps the shape of q" + advice);
     }
 }

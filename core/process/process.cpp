@@ -16,10 +16,9 @@ Expression evaluable(const Potential& potential) {
     if (dimensionOf(potential.formula) == 0) {
         std::vector<std::string> names;
         for (const Preset& preset : presets()) names.push_back(preset.name);
-        throw InputError(
-            "f", fmt::format("{} does not depend on x, so e^(−f) has no finite integral. Give a formula "
-                             "in x, or a preset: {}.",
-                             inQuotes(potential.text), joined(names)));
+        throw InputError("f", fmt::format("{} does not depend on x, so e^(−f) has no finite integral. Give a "
+                                          "formula in x, or a preset: {}.",
+                                          inQuotes(potential.text), joined(names)));
     }
     if (dimensionOf(potential.formula) > 1) {
         throw InputError("f",

@@ -43,10 +43,9 @@ Geometry Geometry::of(const Series& series, std::size_t lag) {
     const PointPairs pairs = series.pairsAt(series.transitionStarts(lag, series.whole(), largestSample), lag);
     const std::optional<Gaussian> transitions = Gaussian::fit(sideBySide(pairs));
     if (!transitions) {
-        throw InputError("column",
-                         fmt::format("Each value of {} follows exactly from the one before, as a clock's "
-                                     "does, so there is no density to learn.",
-                                     inQuotes(series.name)));
+        throw InputError("column", fmt::format("Each value of {} follows exactly from the one before, as a "
+                                               "clock's does, so there is no density to learn.",
+                                               inQuotes(series.name)));
     }
     std::vector<Interval> range;
     for (std::size_t k = 0; k < series.values.dimension(); ++k) {

@@ -95,17 +95,17 @@ StepPlan planSteps(const Process& process, double eta, std::size_t observations)
     const double count = stepsToCover(process, span);
     const double total = count * static_cast<double>(observations);
     if (count > limits::stepsPerObservation) {
-        throw InputError("eta",
-                         fmt::format("f is so stiff that one lag takes {} integrator steps, and the limit is "
-                                     "{}. Use a smaller η.",
-                                     roundedText(count, 2), roundedText(limits::stepsPerObservation)));
+        throw InputError(
+            "eta",
+            fmt::format(
+                "f is so stiff that one lag takes {} integrator steps, and the limit is {}. Use a smaller η.",
+                roundedText(count, 2), roundedText(limits::stepsPerObservation)));
     }
     if (total > limits::integratorSteps) {
-        throw InputError(
-            "samples",
-            fmt::format("This takes {} integrator steps, {} for each observation, and the "
-                        "limit is {}. Use fewer samples or a smaller η.",
-                        roundedText(total, 2), roundedText(count), roundedText(limits::integratorSteps)));
+        throw InputError("samples", fmt::format("This takes {} integrator steps, {} for each observation, "
+                                                "and the limit is {}. Use fewer samples or a smaller η.",
+                                                roundedText(total, 2), roundedText(count),
+                                                roundedText(limits::integratorSteps)));
     }
     const double step = span / count;
     return {step, static_cast<std::size_t>(count), mergeDistance(process, step)};

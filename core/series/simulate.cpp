@@ -127,11 +127,11 @@ private:
 
 Simulation simulate(const Process& process, const SimulationOptions& options, const Job& job) {
     if (options.samples > limits::observations / options.paths) {
-        throw InputError("samples",
-                         fmt::format("{} paths of {} samples are too many: the limit is {} observations "
-                                     "in all.",
-                                     countText(options.paths), countText(options.samples),
-                                     countText(limits::observations)));
+        throw InputError(
+            "samples",
+            fmt::format("{} paths of {} samples are too many: the limit is {} observations in all.",
+                        countText(options.paths), countText(options.samples),
+                        countText(limits::observations)));
     }
     const std::size_t total = options.paths * options.samples;
     const Stopwatch stopwatch;

@@ -231,9 +231,10 @@ SweepLog::SweepLog(const fs::path& path, const SweepDesign& design)
     }
     if (text.starts_with(header)) earlier_ = parseSweep(text, path, "out");
     if (!text.starts_with(header) || (!earlier_.rows.empty() && earlier_.design != design)) {
-        throw InputError("out", inQuotes(path.string()) +
-                                    " holds something other than this sweep, and would be lost. Choose "
-                                    "another name, or remove it.");
+        throw InputError(
+            "out", inQuotes(path.string()) +
+                       " holds something other than this sweep, and would be lost. To resume, give the same "
+                       "settings, and vary them in the same order. Otherwise choose another name.");
     }
     earlier_.design = design;
     file_.truncate(text.size());

@@ -4,8 +4,9 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <set>
+#include <utility>
 
+#include "core/base/limits.h"
 #include "core/base/named.h"
 #include "core/experiment/warnings.h"
 #include "core/mixing/autocorrelation.h"
@@ -97,7 +98,35 @@ std::vector<std::string> SweepTable::valuesOf(std::size_t variation) const {
     for (const SweepRow& row : rows) {
         if (seen.insert(row.point.values[variation]).second) values.push_back(row.point.values[variation]);
     }
+    const auto place = [](const std::string& value) {
+        const double number = parseNumber(value).value_or(infinity);
+        return std::isnan(number) ? infinity : number;
+    };
+    std::ranges::stable_sort(values, {}, place);
     return values;
+}
+
+std::set<std::uint64_t> SweepTable::seeds() const {
+    std::set<std::uint64_t> all;
+    for (const SweepRow& row : rows) all.insert(row.point.seed);
+    return all;
+}
+
+std::vector<SweepPoint> SweepTable::grid() const {
+    std::vector<SweepPoint> points;
+    for (const std::uint64_t seed : seeds()) points.push_back({{}, seed});
+    for (std::size_t i = design.names.size(); i-- > 0;) {
+        const std::vector<SweepPoint> inner = std::exchange(points, {});
+        const std::vector<std::string> values = valuesOf(i);
+        if (inner.size() * values.size() > limits::sweepRuns) return {};
+        for (const std::string& value : values) {
+            for (SweepPoint point : inner) {
+                point.values.insert(point.values.begin(), value);
+                points.push_back(std::move(point));
+            }
+        }
+    }
+    return points;
 }
 
 std::vector<SweepPoint> SweepTable::missing(std::span<const SweepPoint> points) const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -51,8 +52,12 @@ struct SweepTable {
     /// The `points` that still have to be run. A failure is tried again, since its cause may have gone.
     [[nodiscard]] std::vector<SweepPoint> missing(std::span<const SweepPoint> points) const;
 
-    /// The values that a variation takes, in order of first appearance.
+    /// The values that a variation takes: numbers in ascending order, and words as they first appear.
     [[nodiscard]] std::vector<std::string> valuesOf(std::size_t variation) const;
+    [[nodiscard]] std::set<std::uint64_t> seeds() const;
+    /// Every combination of those values and seeds, in a plan's order. Nothing if that is more than a sweep
+    /// can be.
+    [[nodiscard]] std::vector<SweepPoint> grid() const;
 
     bool operator==(const SweepTable&) const = default;
 };

@@ -24,10 +24,10 @@ public:
         : process_(process), landscape_(process.landscape()), x_(x), eta_(eta), spread_(std::sqrt(2 * eta)) {
         if (!std::isfinite(landscape_.height(x))) failAsTooFar();
         if (spread_ < 1e-10 * std::abs(x)) {
-            throw InputError("eta",
-                             fmt::format("η = {} is too short to resolve at x = {}: the path moves by less "
-                                         "than rounding.",
-                                         roundedText(eta), roundedText(x)));
+            throw InputError(
+                "eta",
+                fmt::format("η = {} is too short to resolve at x = {}: the path moves by less than rounding.",
+                            roundedText(eta), roundedText(x)));
         }
         window_ = {furthestReach(-1), furthestReach(1)};
     }
@@ -161,8 +161,8 @@ private:
     [[noreturn]] void failAsTooFar() const {
         const Interval mass = landscape_.reach(20);
         throw InputError(
-            "at", fmt::format("The true kernel cannot be computed from x = {}, which is too far out: "
-                              "π's mass lies between {} and {}.",
+            "at", fmt::format("The true kernel cannot be computed from x = {}, which is too far out: π's "
+                              "mass lies between {} and {}.",
                               roundedText(x_, 6), roundedText(mass.low, 6), roundedText(mass.high, 6)));
     }
 

@@ -126,8 +126,9 @@ private slots:
 
         QCOMPARE(run(sweep + "1.csv --shard 1/2").status + run(sweep + "2.csv --shard 2/2").status, 0);
         QCOMPARE(run("sweep --from 1.csv --from 2.csv --out joined.csv --plot joined.png").status, 0);
-        QVERIFY(std::ranges::is_permutation(scratch_.read("joined.csv").split('\n'),
-                                            scratch_.read("whole.csv").split('\n')));
+        QCOMPARE(scratch_.read("joined.csv"), scratch_.read("whole.csv"));
+        VERIFY_CONTAINS(run("sweep --from 1.csv --out at.csv").errors, "would be lost");
+        VERIFY_CONTAINS(run("1.csv 2.csv").errors, "no display");
         QVERIFY(!QImage::fromData(scratch_.read("joined.png")).allGray());
     }
 

@@ -63,6 +63,8 @@ private slots:
         }
         SweepTable joinedUp = readSweep(files);
         QVERIFY(readSweep(std::vector{written(scratch, "all", concatenated)}) == joinedUp);
+        QVERIFY(readSweep(std::span(files).first(4)).grid() == joinedUp.grid() &&
+                joinedUp.grid().size() == 12);
         joinedUp.arrange(whole.points);
         QCOMPARE(toCsv(joinedUp), toCsv(tableOf(whole)));
         files.push_back(written(scratch, "other", toCsv(tableOf(planOf({"eta=0.1"})))));

@@ -69,7 +69,7 @@ private slots:
         driver.click("try-theorem-2");
         QVERIFY(driver.settle());
         QCOMPARE(driver.find<QWidget>("theorem-2-tile").accessibleDescription(), "Holds");
-        VERIFY_CONTAINS(driver.shown("theorem-2-card"), "c<sub>q</sub> = 1.87");
+        VERIFY_CONTAINS(driver.shown("theorem-2-card"), "c<sub>q</sub>&nbsp;=&nbsp;1.87");
         driver.trigger("example-infinite-bound");
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.shown("theorem-3-card"), "The bound is infinite");
@@ -121,6 +121,10 @@ private slots:
         QCOMPARE(driver.window.views().currentIndex(), 0);
         QVERIFY(driver.settings().samples == 3000 &&
                 driver.run().training.summary->truth->kl == runs.y.back());
+
+        driver.window.views().turnTo(driver.window.views().sweeps());
+        driver.click("sweep-run");
+        QCOMPARE(driver.window.views().sweeps().sweeper().table().seeds(), (std::set<std::uint64_t>{1, 2}));
     }
 
     void aSweepStopsAndGoesOnAndTheWindowClosesInTheMiddleOfOne() {

@@ -31,9 +31,12 @@ bool MessageLabel::event(QEvent* event) {
 
 void MessageLabel::recolour() {
     const QColor colour = Theme::matching(QApplication::palette()).colour(tone_);
-    if (palette().color(QPalette::WindowText) == colour) return;
+    // On a plot's paper a label is written in the Text role, and there a quiet one keeps the full ink.
+    const QColor onPaper = tone_ == Tone::Quiet ? QApplication::palette().color(QPalette::Text) : colour;
+    if (palette().color(QPalette::WindowText) == colour && palette().color(QPalette::Text) == onPaper) return;
     QPalette own = palette();
     own.setColor(QPalette::WindowText, colour);
+    own.setColor(QPalette::Text, onPaper);
     setPalette(own);
 }
 

@@ -72,8 +72,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
         facts_.push_back(new MessageLabel(this));
         facts_.back()->setObjectName(QString("fact-%1").arg(i));
         facts_.back()->setToolTip(
-            tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, "
-               "|f‴| ≤ L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
+            tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, |f‴| ≤ "
+               "L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
         column_->addWidget(facts_.back());
     }
     addHeading(tr("Task"));

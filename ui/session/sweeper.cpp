@@ -49,7 +49,7 @@ void Sweeper::stop() {
 
 void Sweeper::show(SweepTable table) {
     table_ = std::move(table);
-    planned_.clear();
+    planned_ = table_.grid();
     stop();
 }
 

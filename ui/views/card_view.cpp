@@ -9,7 +9,8 @@ namespace driftlab::ui {
 namespace {
 
 QString asHtml(const std::string& text) {
-    const std::string escaped = QString::fromStdString(text).toHtmlEscaped().toStdString();
+    const std::string escaped =
+        QString::fromStdString(text).toHtmlEscaped().replace(" = ", "&nbsp;=&nbsp;").toStdString();
     return QString::fromStdString(replaceMarkup(
         escaped, [](char mark) { return std::string(mark == '_' ? "<sub>" : "<sup>"); },
         [](char mark) { return std::string(mark == '_' ? "</sub>" : "</sup>"); }));

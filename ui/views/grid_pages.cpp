@@ -102,7 +102,7 @@ Page* comparisonPage(Document& document) {
     return new GridPage(
         document,
         {"Compare two runs",
-         "Pin a run and change one setting. The seed stays, so what differs is not luck of the draw."},
+         "Pin a run and change one setting. The seed stays, so both runs meet the same random numbers."},
         {{"comparison", 0, 0, 4}, cardAt("comparison", 0, 4), {"slice", 1, 0, 3}, {"accuracy", 1, 3, 3}});
 }
 

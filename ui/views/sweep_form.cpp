@@ -92,7 +92,7 @@ void SweepForm::choose(const Row& row, const std::string& name) {
     row.values->setEnabled(!name.empty());
 }
 
-SweepPlan SweepForm::plan() const {
+SweepPlan SweepForm::plan(const Settings& settings) const {
     std::vector<Variation> variations;
     for (const Row& row : rows_) {
         const QString name = row.name->currentData().toString();
@@ -101,7 +101,7 @@ SweepPlan SweepForm::plan() const {
     }
     std::optional<double> span;
     if (!span_->text().trimmed().isEmpty()) span = readSpan(span_->text().toStdString(), "span");
-    return SweepPlan::of(document_.settings(), variations, seeds_->value(), span);
+    return SweepPlan::of(settings, variations, seeds_->value(), span);
 }
 
 void SweepForm::fill(const std::vector<Variation>& variations, std::size_t seeds,

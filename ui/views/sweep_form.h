@@ -17,8 +17,8 @@ class SweepForm : public QWidget {
 public:
     explicit SweepForm(const Document& document, QWidget* parent = nullptr);
 
-    /// On top of the document's settings. Throws an InputError.
-    [[nodiscard]] SweepPlan plan() const;
+    /// On top of `settings`. Throws an InputError.
+    [[nodiscard]] SweepPlan plan(const Settings& settings) const;
 
     void fill(const std::vector<Variation>& variations, std::size_t seeds, std::optional<double> span);
 

@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QTableView>
-#include <set>
 
 #include "core/figure/sweep_figure.h"
 #include "core/sweep/questions.h"
@@ -133,7 +132,14 @@ void SweepPage::ask(int question) {
 
 void SweepPage::run() {
     try {
-        SweepPlan plan = form_->plan();
+        SweepPlan plan = form_->plan(document().settings());
+        // Opening one of the runs moves the toolbar's seed, which must not move the sweep's.
+        const std::set<std::uint64_t> seeds = sweeper_->table().seeds();
+        if (Settings from = document().settings();
+            plan.design == sweeper_->table().design && seeds.contains(from.seed)) {
+            from.seed = *seeds.begin();
+            plan = form_->plan(from);
+        }
         const int question = question_->currentIndex();
         if (plan.design.names != sweeper_->table().design.names || question < ownQuestion()) {
             const std::string measure(question < ownQuestion() && plan.design.hasTruth()
@@ -150,11 +156,11 @@ void SweepPage::run() {
 void SweepPage::showTable(SweepTable table) {
     started_ = true;
     std::vector<Variation> variations;
-    std::set<std::uint64_t> seeds;
-    for (const SweepRow& row : table.rows) seeds.insert(row.point.seed);
     for (std::size_t i = 0; i < table.design.names.size(); ++i)
         variations.push_back({table.design.names[i], table.valuesOf(i)});
-    form_->fill(variations, seeds.size(), table.design.span);
+    form_->fill(variations, table.seeds().size(), table.design.span);
+    document().replace(tr("opening the sweep"),
+                       table.design.settingsAt({table.rows.front().point.values, *table.seeds().begin()}));
     question_->setCurrentIndex(ownQuestion());
     measure_->setCurrentIndex(measure_->findData(QString::fromUtf8(usualMeasure(table.design))));
     emit hintChanged();
@@ -183,7 +189,7 @@ void SweepPage::showState() {
     progress_->setValue(static_cast<int>(table.rows.size()));
     if (!isVisible()) return;
     try {
-        const bool differs = !table.rows.empty() && form_->plan().design != table.design;
+        const bool differs = !table.rows.empty() && form_->plan(document().settings()).design != table.design;
         message_->say(differs ? tr("These runs were made with other settings than the present ones. Run "
                                    "makes new ones, in their place.")
                               : "",

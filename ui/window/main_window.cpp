@@ -171,8 +171,8 @@ void MainWindow::buildHelpMenu() {
     help->addAction(tr("&About driftlab"), this, [this] {
         tell(this, tr("About driftlab"),
              tr("<h3>driftlab %1</h3><p>Contrastive estimation of transition kernels, after Liu, Ravikumar "
-                "and "
-                "Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic processes</i> "
+                "and Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic "
+                "processes</i> "
                 "(2021).</p>"
                 "<p>Plots are drawn with QCustomPlot, so this program is under the GNU GPL, version 3.</p>")
                  .arg(DRIFTLAB_VERSION));
