@@ -14,6 +14,8 @@ Report learn(const Invocation& invocation);
 Report mixing(const Invocation& invocation);
 Report bounds(const Invocation& invocation);
 Report sweep(const Invocation& invocation);
+Report restart(const Invocation& invocation);
+Report swipeTyping(const Invocation& invocation);
 Report exportFigure(const Invocation& invocation);
 
 /// Returns the exit status once the window has been closed.

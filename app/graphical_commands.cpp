@@ -96,7 +96,7 @@ int openWindow(const Invocation& invocation) {
         if (QFileInfo::exists(files.back())) continue;
         throw InputError("", inQuotes(file) +
                                  " is neither a file nor a subcommand. The subcommands are truth, simulate, "
-                                 "learn, mixing, bounds, sweep and export.");
+                                 "learn, mixing, bounds, sweep, restart, swipe and export.");
     }
     const Application application;
     ui::dressApplication();

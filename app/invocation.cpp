@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/named.h"
+#include "core/chain/matrix_text.h"
 #include "core/experiment/constants.h"
 #include "core/experiment/examples.h"
 #include "core/experiment/experiment_file.h"
@@ -49,7 +50,8 @@ private:
 std::string typeOf(const Setting& setting) {
     if (!setting.choices.empty()) return joined(setting.choices, "|");
     if (setting.key == "constants") return "NAME=NUMBER";
-    if (setting.key == "data") return "FILE";
+    if (setting.key == "data" || setting.key == "matrix" || setting.key == "words") return "FILE";
+    if (setting.key == "u") return "FILE|TEXT";
     if (setting.key == "hidden") return "N,N";
     if (std::holds_alternative<std::string Settings::*>(setting.member)) return "TEXT";
     return setting.isWholeNumber() ? "N" : "NUMBER";
@@ -59,15 +61,22 @@ std::string groupOf(const Setting& setting) {
     if (setting.stage == Stage::Data || setting.key == "lag") return "Measured series";
     if (setting.stage == Stage::Pairs || setting.stage == Stage::Classifier) return "Learning";
     if (setting.stage != Stage::View) return "Process";
-    return setting.key == "x0" ? "Start" : "Guarantees";
+    const auto isAmong = [&](std::initializer_list<std::string_view> keys) {
+        return std::ranges::count(keys, setting.key) > 0;
+    };
+    if (isAmong({"delta", "wanted_gap", "complexity"})) return "Guarantees";
+    if (isAmong({"budget", "words"})) return "Swipe typing";
+    return setting.key == "x0" ? "Start" : "Restarts";
 }
 
 /// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it
 /// uses.
 void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>& shownGroups) {
     for (const Setting& setting : declaredSettings()) {
-        const std::string group =
-            std::ranges::count(shownGroups, groupOf(setting)) > 0 ? groupOf(setting) : "";
+        const std::string group = std::ranges::count(shownGroups, groupOf(setting)) > 0 ||
+                                          (setting.key == "seed" && !shownGroups.empty())
+                                      ? groupOf(setting)
+                                      : "";
         const std::string usual = setting.text({});
         if (setting.isSwitch()) {
             command.add_flag(setting.flag(), setting.help)->group(group);
@@ -111,6 +120,11 @@ void requireKnownConstants(const Flags& flags, const Settings& settings) {
     }
 }
 
+bool namesAFile(const std::string& text) {
+    std::error_code absent;
+    return std::filesystem::exists(text, absent) || text.ends_with(".csv") || text.ends_with(".txt");
+}
+
 Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::vector<Variation>& variations) {
     const auto varies = [&](const char* name) {
         return std::ranges::count(variations, name, &Variation::name) > 0;
@@ -130,6 +144,10 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
             throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
         }
     }
+    if (flags.last("--entries") && !flags.last("--matrix")) settings.matrix.clear();
+    if ((flags.last("--matrix") || flags.last("--entries")) && !flags.last("--chain"))
+        settings.chain = "matrix";
+    if (flags.last("--u") && namesAFile(settings.u)) settings.u = lawTextOfFile(settings.u);
     if (flags.all("--column").size() > 1) {
         throw InputError("column", "Only one-dimensional series are supported. Give one column.");
     }
@@ -173,7 +191,7 @@ void addSweepFlags(CLI::App& command, Flags& flags) {
 }
 
 SweepRequest sweepFrom(const Flags& flags) {
-    SweepRequest request{.from = flags.all("--from"), .plot = flags.last("--plot")};
+    SweepRequest request{.from = flags.all("--from")};
     std::vector<std::string> variations = flags.all("--vary");
     if (const std::optional<std::string> name = flags.last("--question")) {
         const Question& question = findNamed(questions(), *name, "question");
@@ -238,8 +256,17 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     addSweepFlags(add(Command::Sweep, "sweep", "Learn again and again, as one or two settings vary",
                       {"Process", "Measured series", "Learning"}),
                   flags);
+    add(Command::Restart, "restart", "A chain that mixes fast by restarting, and the bias that it pays",
+        {"Process", "Start", "Restarts"})
+        .add_flag("--learn", invocation.alsoLearn,
+                  "Also learn the diffusion's kernel from a plain series and from a restarted one");
+    CLI::App& swipe = add(Command::Swipe, "swipe",
+                          "Learn to read words from gestures, with and without restarts", {"Swipe typing"});
+    flags.add(swipe, "--method", "NAME", "doeblin, u-gibbs, gibbs, or all three [doeblin]");
+    flags.add(swipe, "--rate", "NUMBER", "AdaGrad's rate, in place of the method's own");
+    flags.add(swipe, "--plot", "FILE", "Draw the accuracy at each pass: a .png, .pdf, .svg or .csv file");
     CLI::App& exporter = add(Command::Export, "export", "Write one of the window's figures, or its numbers",
-                             {"Process", "Measured series", "Learning", "Start", "Guarantees"});
+                             {"Process", "Measured series", "Learning", "Start", "Guarantees", "Restarts"});
     flags.add(exporter, "--pinned", "FILE", "An experiment to compare with, as Pin does in the window");
     flags.add(exporter, "--figure", "NAME", "The figure to write; see --list");
     flags.add(exporter, "--out", "FILE", "Where to write it: a .png, .pdf, .svg or .csv file");
@@ -262,6 +289,13 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     invocation.sweep = sweepFrom(flags);
     invocation.settings = settingsFrom(chosen, flags, invocation.sweep.variations);
     invocation.times = timesFrom(flags);
+    invocation.plot = flags.last("--plot");
+    invocation.method = flags.last("--method");
+    if (const std::optional<std::string> rate = flags.last("--rate")) {
+        invocation.rate = parseNumber(*rate).value_or(0);
+        if (!Interval{1e-6, 10}.contains(*invocation.rate))
+            throw InputError("rate", "The rate must be from 1e-6 to 10, but it is " + inQuotes(*rate) + ".");
+    }
     invocation.pinned = flags.last("--pinned");
     invocation.files = flags.all("file");
     invocation.experiment = flags.last("--experiment");

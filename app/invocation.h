@@ -10,7 +10,7 @@
 
 namespace driftlab::app {
 
-enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Export };
+enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Restart, Swipe, Export };
 
 struct SweepRequest {
     std::vector<Variation> variations{};
@@ -18,7 +18,6 @@ struct SweepRequest {
     std::optional<double> span{};
     Shard shard{};
     std::vector<std::string> from{};  ///< Files to read in place of running.
-    std::optional<std::string> plot{};
     std::optional<std::string> measure{};
 };
 
@@ -37,6 +36,10 @@ struct Invocation {
     std::optional<std::string> pinned{};
     std::vector<double> times{};
     SweepRequest sweep{};
+    std::optional<std::string> plot{};
+    std::optional<std::string> method{};
+    std::optional<double> rate{};
+    bool alsoLearn = false;
     bool json = false;
     bool list = false;
 };

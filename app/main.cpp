@@ -24,6 +24,8 @@ Report runSubcommand(const Invocation& invocation) {
         case Command::Mixing: return mixing(invocation);
         case Command::Bounds: return bounds(invocation);
         case Command::Sweep: return sweep(invocation);
+        case Command::Restart: return restart(invocation);
+        case Command::Swipe: return swipeTyping(invocation);
         default: return exportFigure(invocation);
     }
 }
@@ -39,8 +41,8 @@ bool areOneFile(const std::string& a, const std::string& b) {
 /// An experiment may be saved over itself, but no other file of a command is ever replaced by an output.
 void protectFiles(const Invocation& invocation) {
     std::vector<std::string> used = invocation.sweep.from;
-    used.insert(used.end(),
-                {invocation.settings.data, invocation.at.value_or(""), invocation.pinned.value_or("")});
+    used.insert(used.end(), {invocation.settings.data, invocation.settings.matrix, invocation.settings.words,
+                             invocation.at.value_or(""), invocation.pinned.value_or("")});
     const auto claim = [&](const std::optional<std::string>& output, const std::string& field) {
         if (!output) return;
         if (std::ranges::any_of(used, [&](const std::string& file) { return areOneFile(file, *output); })) {
@@ -53,7 +55,7 @@ void protectFiles(const Invocation& invocation) {
     claim(invocation.save, "save");
     used.push_back(invocation.experiment.value_or(""));
     claim(invocation.out, "out");
-    claim(invocation.sweep.plot, "plot");
+    claim(invocation.plot, "plot");
 }
 
 int run(const Invocation& invocation) {

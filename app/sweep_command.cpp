@@ -114,7 +114,7 @@ void describeCells(const SweepTable& table, Report& report) {
 
 Report sweep(const Invocation& invocation) {
     const SweepRequest& request = invocation.sweep;
-    if (request.plot) ui::requireExportable(*request.plot, "plot");
+    if (invocation.plot) ui::requireExportable(*invocation.plot, "plot");
     Report report;
     const SweepTable table =
         request.from.empty() ? runPlan(invocation, report) : joinFiles(invocation, report);
@@ -135,9 +135,9 @@ Report sweep(const Invocation& invocation) {
                                 std::ranges::count_if(table.rows, isDoubted), table.rows.size(),
                                 first->message));
     }
-    if (request.plot)
+    if (invocation.plot)
         writeFigure(sweepFigure(table, request.measure.value_or(std::string(usualMeasure(table.design)))),
-                    *request.plot);
+                    *invocation.plot);
     return report;
 }
 

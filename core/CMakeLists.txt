@@ -1,6 +1,9 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+set(BLA_VENDOR OpenBLAS)
+find_package(LAPACK REQUIRED)
+
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
@@ -12,8 +15,14 @@ compile_by_folder(driftlab_core ${sources})
 target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(driftlab_core
     PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Eigen3::Eigen TBB::tbb)
+    PRIVATE Eigen3::Eigen LAPACK::LAPACK TBB::tbb)
 target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERSION}")
+
+set(word_list ${PROJECT_SOURCE_DIR}/resources/words.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${word_list})
+file(READ ${word_list} words)
+file(CONFIGURE OUTPUT embedded/words.inc CONTENT "R\"(@words@)\"\n" @ONLY)
+target_include_directories(driftlab_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The kernels keep vectors in arrays, which sizeless vectors do not allow. The other two targets would add to the
 # build and to nobody's speed.

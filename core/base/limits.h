@@ -16,6 +16,7 @@ inline constexpr std::size_t hiddenLayers = 8;
 inline constexpr std::size_t hiddenUnits = 1024;
 inline constexpr std::size_t meshElements = 4000;
 inline constexpr std::size_t queryPoints = 1'000'000;
+inline constexpr std::size_t chainStates = 3000;
 inline constexpr std::size_t mixingTimes = 10'000;
 inline constexpr std::size_t sweepRuns = 100'000;
 inline constexpr std::size_t sweepBytes = 1U << 28U;

@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -35,6 +36,10 @@ double Random::uniform() {
 double Random::normal() {
     const double radius = std::sqrt(-2 * std::log(uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());
+}
+
+std::uint64_t Random::geometric(double chance) {
+    return static_cast<std::uint64_t>(std::min(std::log(uniform()) / std::log1p(-chance), 0x1p62));
 }
 
 std::size_t Random::below(std::size_t count) {

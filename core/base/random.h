@@ -15,7 +15,13 @@ enum class Purpose : std::uint64_t {
     Shuffle = 6,
     Release = 7,
     RollOut = 8,
-    Signs = 9
+    Signs = 9,
+    Walk = 10,
+    Restarts = 11,
+    ExactSamples = 12,
+    Paths = 13,
+    Gestures = 14,
+    Decoding = 15
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.
@@ -30,6 +36,20 @@ public:
     double normal();
     /// One of 0, …, count − 1.
     std::size_t below(std::size_t count);
+    /// The failures before the first success, where each try has that `chance`. At most 2⁶².
+    std::uint64_t geometric(double chance);
+    /// An index, with probabilities that sum to 1.
+    template <class Probabilities>
+    std::size_t pick(const Probabilities& probabilities) {
+        double left = uniform();
+        std::size_t chosen = 0;
+        // Rounding may leave a little over at the end, which goes to the last index that is possible.
+        for (std::size_t i = 0; i < probabilities.size() && left > 0; ++i) {
+            if (probabilities[i] > 0) chosen = i;
+            left -= probabilities[i];
+        }
+        return chosen;
+    }
 
 private:
     std::uint64_t state_;

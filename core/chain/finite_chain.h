@@ -8,6 +8,13 @@
 
 namespace driftlab {
 
+/// A probability for each state of a finite chain.
+using Masses = std::vector<double>;
+
+Masses normalised(Masses weights);
+Masses pointMass(std::size_t size, std::size_t state);
+double totalVariation(std::span<const double> a, std::span<const double> b);
+
 /// A Markov chain on the states 0, …, size − 1.
 class FiniteChain {
 public:
@@ -21,16 +28,18 @@ public:
 
     /// A step of this chain, and then one of `next`.
     [[nodiscard]] FiniteChain then(const FiniteChain& next) const;
-    /// Where the chain goes from `from`, for a `uniform` number in (0, 1).
-    [[nodiscard]] std::size_t move(std::size_t from, double uniform) const;
+    /// A step of this chain, or with probability `share` a draw from `law`.
+    [[nodiscard]] FiniteChain restarted(double share, const Masses& law) const;
+    /// A row vector times the matrix.
+    [[nodiscard]] Masses advance(const Masses& law) const;
 
-    /// For an irreducible chain, by the elimination of Grassmann, Taksar and Heyman. It never subtracts, so
-    /// the smallest probabilities keep their digits.
-    [[nodiscard]] std::vector<double> stationary(const Job& job = {}) const;
-    /// 1 − |λ₂|.
-    [[nodiscard]] double gap() const;
+    /// For a chain with one closed class, by the elimination of Grassmann, Taksar and Heyman. It never
+    /// subtracts, so the smallest probabilities keep their digits.
+    [[nodiscard]] Masses stationary(const Job& job = {}) const;
+    /// |λ₁| ≥ |λ₂| ≥ …. It is quicker, and better conditioned, for a chain that is known to be `reversible`.
+    [[nodiscard]] std::vector<double> moduli(bool reversible = false) const;
     /// The total variation between a row and `law`, averaged over rows drawn from `law`.
-    [[nodiscard]] double meanDistanceFrom(std::span<const double> law) const;
+    [[nodiscard]] double meanDistanceFrom(const Masses& law) const;
 
 private:
     std::size_t size_;

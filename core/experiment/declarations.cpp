@@ -25,6 +25,10 @@ bool hasNetwork(const Settings& settings) {
     return settings.model == "mlp";
 }
 
+bool hasMatrix(const Settings& settings) {
+    return settings.chain == "matrix";
+}
+
 /// The largest whole number that every reader of JSON keeps exactly.
 constexpr double largestSeed = 0x1p53 - 1;
 
@@ -193,6 +197,70 @@ std::vector<Setting> declare() {
          .member = &Settings::complexity,
          .range = {1e-9, 1e6},
          .slider = Interval{0.1, 10}},
+        {.key = "chain",
+         .label = "Chain A",
+         .help = "The chain to restart: the diffusion's η-kernel, the learned kernel, a finite preset, or "
+                 "your own matrix",
+         .stage = Stage::View,
+         .member = &Settings::chain,
+         .choices = {"diffusion", "learned", "three-state", "ring", "barbell", "ising", "matrix"}},
+        {.key = "matrix",
+         .label = "Matrix file",
+         .help = "A file with the chain's matrix, whose rows sum to 1",
+         .stage = Stage::View,
+         .member = &Settings::matrix,
+         .applies = hasMatrix},
+        {.key = "entries",
+         .label = "Matrix",
+         .help = "The matrix itself, where there is no file, with | between its rows",
+         .stage = Stage::View,
+         .member = &Settings::entries,
+         .applies = hasMatrix},
+        {.key = "transpose",
+         .label = "Transpose",
+         .help = "Read the matrix by columns",
+         .stage = Stage::View,
+         .member = &Settings::transpose,
+         .applies = hasMatrix},
+        {.key = "u",
+         .label = "Restart u",
+         .help = "Where a restart lands: uniform, stationary, start, a probability for each state, or on the "
+                 "line a density in x",
+         .stage = Stage::View,
+         .member = &Settings::u},
+        {.key = "epsilon",
+         .label = "Chance ε",
+         .help = "The probability ε of a restart at each step",
+         .stage = Stage::View,
+         .member = &Settings::epsilon,
+         .range = {1e-15, 1},
+         .slider = Interval{1e-5, 1}},
+        {.key = "stages",
+         .label = "Stages",
+         .help = "The number of stages in the staged chain's cycle, whose last is left with probability ε",
+         .stage = Stage::View,
+         .member = &Settings::stages,
+         .range = {2, 50},
+         .slider = Interval{2, 12}},
+        {.key = "advance",
+         .label = "Advance δ",
+         .help = "The probability of leaving each stage between the first and the last",
+         .stage = Stage::View,
+         .member = &Settings::advance,
+         .range = {1e-6, 1},
+         .slider = Interval{0.01, 1}},
+        {.key = "budget",
+         .label = "Budget",
+         .help = "The mean number of Gibbs steps in a chain that decodes a gesture",
+         .stage = Stage::View,
+         .member = &Settings::budget,
+         .range = {2, 1000},
+         .slider = Interval{5, 100}},
+        {.key = "words",
+         .label = "Word list",
+         .help = "A file with one word on each line and an optional count, in place of the built-in list",
+         .stage = Stage::View,
+         .member = &Settings::words},
     };
 }
 

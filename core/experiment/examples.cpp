@@ -20,6 +20,10 @@ std::span<const Example> examples() {
          "A case where Theorem 3's bound is infinite",
          "theorem-3",
          {.f = "ou", .eta = 0.3, .q = "stationary"}},
+        {"stuck",
+         "A well too deep to leave without restarts",
+         "walkers",
+         {.f = "double-well", .constants = {{"h", 18}}, .eta = 0.1}},
     };
     return all;
 }

@@ -102,9 +102,9 @@ Settings settingsFrom(const Json& file) {
 
 void saveExperiment(const fs::path& path, const Settings& settings) {
     Settings stored = settings;
-    if (stored.isMeasured()) {
-        stored.data =
-            (folderOf(stored.data) / fs::path(stored.data).filename()).lexically_proximate(folderOf(path));
+    for (std::string* file : stored.files()) {
+        if (!file->empty())
+            *file = (folderOf(*file) / fs::path(*file).filename()).lexically_proximate(folderOf(path));
     }
     Json values;
     for (const Setting& setting : declaredSettings()) {
@@ -123,7 +123,9 @@ Settings loadExperiment(const fs::path& path) {
     const std::string text = firstBytes(path, limits::experimentBytes + 1, "experiment");
     try {
         Settings settings = settingsFrom(parse(text));
-        if (settings.isMeasured()) settings.data = (folderOf(path) / settings.data).lexically_normal();
+        for (std::string* file : settings.files()) {
+            if (!file->empty()) *file = (folderOf(path) / *file).lexically_normal();
+        }
         return settings;
     } catch (const InputError& error) {
         fail(fmt::format("Cannot open the experiment {}. {}", inQuotes(path.filename().string()),

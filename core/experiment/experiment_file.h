@@ -8,8 +8,8 @@ namespace driftlab {
 
 inline constexpr int experimentFormatVersion = 1;
 
-/// Writes every setting as JSON, atomically. The data file is named relative to the experiment, so that the
-/// two can be moved together. Throws an InputError for `save`.
+/// Writes every setting as JSON, atomically. Other files are named relative to the experiment, so that
+/// they can be moved together. Throws an InputError for `save`.
 void saveExperiment(const std::filesystem::path& path, const Settings& settings);
 
 /// Throws an InputError for `experiment` if the file is broken, or is from a newer version.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -44,6 +45,20 @@ struct Settings {
     double wantedGap = 0.05;
     std::optional<double> complexity{};
 
+    std::string chain = "diffusion";
+    std::string matrix{};
+    std::string entries = "0.99 0.01 0 | 0.1 0.8 0.1 | 0 0.02 0.98";
+    bool transpose = false;
+    std::string u = "uniform";
+    double epsilon = 0.05;
+    std::uint64_t stages = 4;
+    double advance = 0.5;
+
+    std::uint64_t budget = 20;
+    std::string words{};
+
+    /// The settings that name a file.
+    [[nodiscard]] std::array<std::string*, 3> files() { return {&data, &matrix, &words}; }
     [[nodiscard]] bool isMeasured() const { return !data.empty(); }
     /// `f`, or the double well if there is neither f nor data. Nothing for data alone.
     [[nodiscard]] std::optional<std::string> potential() const;

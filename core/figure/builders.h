@@ -53,6 +53,20 @@ std::optional<Figure> theorem3(Scene& scene);
 
 std::optional<Figure> comparison(Scene& scene);
 
+// Restarts
+std::optional<Figure> walkers(Scene& scene);
+std::optional<Figure> chainGraph(Scene& scene);
+std::optional<Figure> restartLaws(Scene& scene);
+std::optional<Figure> restartDistance(Scene& scene);
+std::optional<Figure> spectrum(Scene& scene);
+std::optional<Figure> trade(Scene& scene);
+std::optional<Figure> stagedGap(Scene& scene);
+std::optional<Figure> stagedWalk(Scene& scene);
+std::optional<Figure> restartedKernel(Scene& scene);
+std::optional<Figure> restartedSlices(Scene& scene);
+std::optional<Figure> likelihoodFit(Scene& scene);
+std::optional<Figure> pathGradient(Scene& scene);
+
 /// `trace` through `function` at each of `xs`, less the points where that is not finite.
 Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function);
 

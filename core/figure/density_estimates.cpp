@@ -55,4 +55,10 @@ std::vector<double> pairsNearNodes(const PointPairs& pairs, Interval range, std:
     return blurAndTranspose(blurAndTranspose(counts, size, reach), size, reach);
 }
 
+std::vector<std::uint8_t> cellsWithoutData(const PointPairs& pairs, Interval range, std::size_t size) {
+    std::vector<std::uint8_t> empty;
+    for (const double count : pairsNearNodes(pairs, range, size, 4.5)) empty.push_back(count < 1.5 ? 1 : 0);
+    return empty;
+}
+
 }  // namespace driftlab

@@ -18,4 +18,7 @@ void addHistogram(Trace& trace, std::span<const double> values, Interval range, 
 /// weight that is 1 at the node and has a deviation of `reach` cells.
 std::vector<double> pairsNearNodes(const PointPairs& pairs, Interval range, std::size_t size, double reach);
 
+/// 1 at each node of such a grid that has next to no pair nearby.
+std::vector<std::uint8_t> cellsWithoutData(const PointPairs& pairs, Interval range, std::size_t size);
+
 }  // namespace driftlab

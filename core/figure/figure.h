@@ -23,6 +23,7 @@ enum class Role {
     Neutral,
     Bound,
     Pinned,
+    Restarted,
     Failed,
     Series,  ///< One of several that differ only by `Trace::variant`.
 };
@@ -38,6 +39,7 @@ enum class Mark {
     Dots,
     Rings,
     Particles,
+    Nodes,  ///< Circles, each with its number from 1.
 };
 
 /// What a point of a trace stands for, so that it can be read out and chosen.
@@ -94,6 +96,8 @@ struct Axis {
     std::string label;
     Interval range{};
     bool logarithmic = false;
+    bool whole = false;                ///< Whether ticks stand only at whole numbers.
+    bool hidden = false;               ///< For a drawing whose coordinates mean nothing.
     std::vector<std::string> names{};  ///< For an axis of categories, which stand at 0, 1, 2, …
 
     bool operator==(const Axis&) const = default;

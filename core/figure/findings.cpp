@@ -32,7 +32,7 @@ const Scores& scores(Scene& scene) {
 
 statements::Generalisation generalisation(Scene& scene) {
     const Snapshot& run = scene.run();
-    const Viewpoint& asked = scene.viewpoint();
+    const Settings& asked = scene.viewpoint().settings;
     const auto estimate = [&] {
         return estimateComplexity(*run.task, trainingOptions(run.settings), scene.job());
     };

@@ -37,6 +37,18 @@ std::span<const NamedFigure> gallery() {
         {"theorem-2", "Theorem 2", figures::theorem2, needsF},
         {"theorem-3", "Theorem 3", figures::theorem3, needsF},
         {"comparison", "This run and the pinned one", figures::comparison},
+        {"walkers", "The plain and the restarted chain", figures::walkers, !needsF, Clock::Paths},
+        {"chain-graph", "The chain and its walkers", figures::chainGraph, !needsF, Clock::Paths},
+        {"restart-laws", "π, u and π̃", figures::restartLaws},
+        {"restart-distance", "Distance against time", figures::restartDistance},
+        {"spectrum", "The spectrum", figures::spectrum},
+        {"trade", "Bias and speed against ε", figures::trade},
+        {"staged-gap", "A staged chain's gap", figures::stagedGap},
+        {"staged-walk", "A staged chain's path", figures::stagedWalk},
+        {"restarted-kernel", "Kernels from both series", figures::restartedKernel, needsF},
+        {"restarted-slices", "Slices from both series", figures::restartedSlices, needsF},
+        {"likelihood-fit", "Fitting π̃", figures::likelihoodFit},
+        {"path-gradient", "The estimated gradient", figures::pathGradient},
     });
     return all;
 }

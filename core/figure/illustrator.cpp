@@ -21,6 +21,9 @@ void Illustrator::serve(const Request& request, const std::stop_token& stop) {
             delivery.figures[name] = illustrate(figureNamed(name), request);
         } catch (const Cancelled&) {
             return;
+        } catch (const InputError& error) {
+            delivery.figures[name] = {nullptr, error.what(),
+                                      settingWithKey(error.field()) != nullptr ? error.field() : ""};
         } catch (const std::exception& error) {
             delivery.figures[name].failure = error.what();
         }

@@ -26,6 +26,7 @@ public:
         /// Null if the run has not come far enough. An unchanged figure keeps its pointer.
         std::shared_ptr<const Figure> figure{};
         std::string failure{};
+        std::string field{};  ///< The setting at fault, if there is one.
     };
 
     struct Delivery {

@@ -132,13 +132,8 @@ const Scene::Grid& Scene::observedDensity() {
 }
 
 const std::vector<std::uint8_t>& Scene::withoutData() {
-    return remember({run_->task}, {}, [&] {
-        std::vector<std::uint8_t> empty;
-        for (const double count : pairsNearNodes(run_->task->training.pairs, range_, gridSize, 4.5)) {
-            empty.push_back(count < 1.5 ? 1 : 0);
-        }
-        return empty;
-    });
+    return remember({run_->task}, {},
+                    [&] { return cellsWithoutData(run_->task->training.pairs, range_, gridSize); });
 }
 
 const PointPairs& Scene::transitions() {

@@ -24,19 +24,17 @@ struct Viewpoint {
     double time = 0;        ///< How far the paths have played, in lags.
     double release = 0.25;  ///< How far the released particles have played, from 0 to 1.
 
-    double delta = Settings().delta;
-    double wantedGap = Settings().wantedGap;
-    std::optional<double> complexity{};
-
+    /// For those of its members that change only what is looked at. The others are the run's.
+    Settings settings{};
     /// An earlier, completed run to compare with.
     std::shared_ptr<const Snapshot> pinned{};
 
-    /// With the settings that change only what is looked at.
     static Viewpoint of(const Settings& settings) {
-        return {.x0 = settings.x0,
-                .delta = settings.delta,
-                .wantedGap = settings.wantedGap,
-                .complexity = settings.complexity};
+        Viewpoint viewpoint{.x0 = settings.x0};
+        for (const Setting& setting : declaredSettings()) {
+            if (setting.stage == Stage::View) setting.copy(settings, viewpoint.settings);
+        }
+        return viewpoint;
     }
 
     bool operator==(const Viewpoint&) const = default;

@@ -6,9 +6,7 @@
 
 namespace driftlab {
 
-/// The diffusion as a chain on a few hundred cells, in its eigenbasis. A cell has its exact mass ∫ e^(−f),
-/// and neighbours their exact conductance 1/∫ e^f, so detail in f that is finer than a cell is averaged
-/// correctly.
+/// The diffusion on a few hundred `Cells`, in its eigenbasis.
 class CoarseChain {
 public:
     explicit CoarseChain(const Process& process);

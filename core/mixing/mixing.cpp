@@ -28,7 +28,7 @@ double positivePart(std::span<const double> values) {
 }
 
 /// ∫ max(p − π, 0). Beyond a row's mesh p is 0, and on it π is resolved.
-double totalVariation(const KernelRow& row, const Law& law) {
+double distanceOfRow(const KernelRow& row, const Law& law) {
     static const Quadrature lobatto = lobattoRule(element::size);
     std::vector<double> excess = law.density(row.mesh->nodes());
     std::ranges::transform(row.values, excess, excess.begin(), std::minus<>());
@@ -110,7 +110,7 @@ double Mixing::distanceFrom(double x, double t, const Job& job) const {
     if (t == 0 ||
         10 * std::sqrt(t) * std::exp(law.logDensity(std::vector{law.landscape().minimiser()})[0]) < 1e-5)
         return 1;
-    return totalVariation(TrueKernel(modes_, t).row(x, 10 * tolerance::score, job), law);
+    return distanceOfRow(TrueKernel(modes_, t).row(x, 10 * tolerance::score, job), law);
 }
 
 double Mixing::beta(double t, const Job& job) const {

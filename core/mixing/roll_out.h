@@ -16,8 +16,7 @@ struct RollOut {
     double rate = 0;                   ///< −log|λ₂|, for one lag.
     std::vector<double> lags{};        ///< 1, 2, 3, 4, 6, 8, 12, …
     std::vector<double> beta{};
-    /// Whether the grid is finer than the kernel. At a very short lag it cannot be.
-    bool resolved = true;
+    bool resolved = true;  ///< As for `LearnedChain`.
 
     static RollOut of(const LearnedKernel& kernel, std::size_t steps, std::uint64_t seed,
                       const Job& job = {});

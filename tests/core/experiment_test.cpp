@@ -94,7 +94,16 @@ private slots:
                                 -0.5,
                                 0.01,
                                 0.02,
-                                1.5};
+                                1.5,
+                                "matrix",
+                                "",
+                                "1/2 1/2 | 1 0",
+                                true,
+                                "0.3, 0.7",
+                                0.2,
+                                3,
+                                0.7,
+                                50};
         const Settings opened = loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json");
         for (const Setting& setting : declaredSettings()) {
             if (setting.key != "data") QCOMPARE(setting.text(opened), setting.text(expected));

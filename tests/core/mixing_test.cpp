@@ -129,9 +129,8 @@ private slots:
         const FiniteChain chain(2, {1 - 1e-12, 1e-12, 0.3, 0.7});
         const std::vector<double> law = chain.stationary();
         VERIFY_NEAR(law[1] * 0.3 / 1e-12, 1, 1e-9);
-        VERIFY_NEAR(chain.gap(), 0.3, 1e-9);
+        VERIFY_NEAR(chain.moduli()[1], 0.7, 1e-9);
         VERIFY_NEAR(chain.then(chain).meanDistanceFrom(law) / (2 * law[1]), 0.49, 1e-3);
-        QVERIFY(chain.move(1, 0.29) == 0 && chain.move(1, 0.31) == 1);
     }
 
     void theLearnedChainHasTheTrueLawGapAndBeta() {

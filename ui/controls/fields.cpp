@@ -15,6 +15,8 @@ public:
         std::optional<ValueRow::Slider> slider;
         if (setting.slider) slider = {*setting.slider, true, setting.isWholeNumber()};
         row_ = new ValueRow(key(), label(), slider, this);
+        if (std::holds_alternative<std::string Settings::*>(setting.member))
+            row_->findChild<TextBox*>()->allowSpaces();
         rows().addWidget(row_);
         connect(row_, &ValueRow::entered, this, &ValueField::enter);
         connect(row_, &ValueRow::finished, &document, &Document::endGesture);
@@ -99,6 +101,7 @@ Field* makeField(Document& document, const Setting& setting) {
     if (setting.key == "f") return makePotentialField(document, setting);
     if (setting.key == "q") return makeContrastField(document, setting);
     if (setting.key == "constants") return makeConstantsField(document, setting);
+    if (setting.key == "entries") return makeMatrixField(document, setting);
     if (setting.key == "column") return new ColumnField(document, setting);
     if (!setting.choices.empty()) return new ChoiceField(document, setting);
     if (setting.isSwitch()) return new SwitchField(document, setting);

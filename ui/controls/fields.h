@@ -11,5 +11,6 @@ Field* makeField(Document& document, const Setting& setting);
 Field* makePotentialField(Document& document, const Setting& setting);
 Field* makeContrastField(Document& document, const Setting& setting);
 Field* makeConstantsField(Document& document, const Setting& setting);
+Field* makeMatrixField(Document& document, const Setting& setting);
 
 }  // namespace driftlab::ui

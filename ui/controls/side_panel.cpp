@@ -66,7 +66,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     column_->setContentsMargins(12, 0, 12, 8);
     column_->setSpacing(5);
 
-    addHeading(tr("Process"));
+    addTopic(tr("Restarts"), {"chain", "entries", "transpose", "u", "epsilon", "stages", "advance"});
+    addHeading(*column_, tr("Process"));
     addFields(*column_, {"f", "constants", "column", "transform", "reverse"});
     for (std::size_t i = 0; i < factCount; ++i) {
         facts_.push_back(new MessageLabel(this));
@@ -76,9 +77,9 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
                "L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
         column_->addWidget(facts_.back());
     }
-    addHeading(tr("Task"));
+    addHeading(*column_, tr("Task"));
     addFields(*column_, {"eta", "lag", "samples", "q", "local_sigma"});
-    addHeading(tr("Learner"));
+    addHeading(*column_, tr("Learner"));
     addFields(*column_, {"model", "loss", "epochs", "learning_rate"});
 
     more_->setObjectName("more");
@@ -105,15 +106,31 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     });
     connect(&document, &Document::changed, this, &SidePanel::refresh);
     connect(&session, &Session::advanced, this, &SidePanel::showRun);
+    connect(&session, &Session::illustrated, this, &SidePanel::noteFigures);
     refresh();
     restoreTabOrder();
 }
 
-void SidePanel::addHeading(const QString& text) {
+void SidePanel::showTopic(const QString& title) {
+    for (const auto& [name, topic] : topics_) topic->setVisible(name == title);
+}
+
+void SidePanel::addTopic(const QString& title, std::initializer_list<const char*> keys) {
+    QWidget* topic = topics_[title] = new QWidget(this);
+    auto* column = new QVBoxLayout(topic);
+    column->setContentsMargins({});
+    column->setSpacing(5);
+    addHeading(*column, title);
+    addFields(*column, keys);
+    column_->addWidget(topic);
+    topic->hide();
+}
+
+void SidePanel::addHeading(QVBoxLayout& column, const QString& text) {
     auto* heading = new QLabel(text, this);
     heading->setFont(appFont(14, QFont::DemiBold));
     heading->setContentsMargins(0, 10, 0, 1);
-    column_->addWidget(heading);
+    column.addWidget(heading);
 }
 
 void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*> keys) {
@@ -134,6 +151,14 @@ void SidePanel::showRun() {
     showMessages();
 }
 
+void SidePanel::noteFigures(const Illustrator::Delivery& delivery) {
+    const bool hadProblem = std::exchange(figureProblem_, std::nullopt).has_value();
+    for (const auto& [name, illustration] : delivery.figures) {
+        if (!illustration.field.empty()) figureProblem_.emplace(illustration.field, illustration.failure);
+    }
+    if (hadProblem || figureProblem_) showMessages();
+}
+
 void SidePanel::showFacts() {
     // Under a source that was refused, facts about the one before it would mislead.
     const Settings& shown = session_.run().settings;
@@ -148,12 +173,13 @@ void SidePanel::showFacts() {
 }
 
 void SidePanel::showMessages() {
-    const std::optional<InputError>& problem = session_.problem();
+    const std::optional<InputError>& problem = session_.problem() ? session_.problem() : figureProblem_;
     // A problem with no field of its own in sight goes under the source, which is always there.
     const auto home = [&](const std::string& key) {
-        const auto found = std::ranges::find_if(
-            fields_, [&](const Field* field) { return field->setting().key == key && !field->isHidden(); });
-        return found != fields_.end() ? *found : fields_.front();
+        const auto found = std::ranges::find_if(fields_, [&](const Field* field) {
+            return field->setting().key == (key == "matrix" ? "entries" : key) && !field->isHidden();
+        });
+        return found != fields_.end() ? *found : findChild<Field*>("f-field");
     };
     const std::vector<Warning> warnings =
         session_.isOutOfDate() ? std::vector<Warning>() : warningsAbout(session_.run());

@@ -16,14 +16,19 @@ class SidePanel : public QScrollArea {
 public:
     SidePanel(Document& document, const Session& session, QWidget* parent = nullptr);
 
+    /// Shows the settings that belong to the view with that title alone, if it has any.
+    void showTopic(const QString& title);
+
 signals:
     void fileWanted();
 
 private:
-    void addHeading(const QString& text);
+    void addTopic(const QString& title, std::initializer_list<const char*> keys);
+    void addHeading(QVBoxLayout& column, const QString& text);
     void addFields(QVBoxLayout& column, std::initializer_list<const char*> keys);
     void refresh();
     void showRun();
+    void noteFigures(const Illustrator::Delivery& delivery);
     void showFacts();
     void showMessages();
     void restoreTabOrder();
@@ -35,6 +40,8 @@ private:
     std::vector<MessageLabel*> facts_;
     QToolButton* more_;
     QWidget* advanced_;
+    std::map<QString, QWidget*> topics_;
+    std::optional<InputError> figureProblem_;
 };
 
 }  // namespace driftlab::ui

@@ -192,7 +192,7 @@ void InteractivePlot::paintEvent(QPaintEvent* event) {
 
 void InteractivePlot::showReadOut() {
     const std::optional<std::size_t> i = pointer_ ? panelAt(*pointer_) : std::nullopt;
-    readOut_->setVisible(i.has_value());
+    readOut_->setVisible(i && (!(*figure())[*i].x.hidden || tagAt(*pointer_) != nullptr));
     if (!i) return;
     const PanelPlot& panel = panels()[*i];
     const QPointF point(panel.xAxis().pixelToCoord(pointer_->x()), panel.yAxis().pixelToCoord(pointer_->y()));

@@ -49,6 +49,11 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
     styleAxis(xAxis(), form.x.logarithmic);
     styleAxis(yAxis(), form.y.logarithmic);
     if (!form.x.names.empty()) xAxis().setTicker(categoryTicker(&xAxis(), form.x.names));
+    for (const auto& [axis, drawn] : {std::pair{&form.x, &xAxis()}, {&form.y, &yAxis()}}) {
+        if (axis->whole) drawn->setTicker(linearTicker(drawn, 1));
+        drawn->setVisible(!axis->hidden);
+    }
+    if (form.x.hidden) area_->setMinimumMargins({10, 0, 10, 0});
     if (form.map) addMap(*row, form.map->scale);
     for (std::size_t i = 0; i < form.bands.size(); ++i) bands_.push_back(addBand());
     for (const Trace& trace : form.traces) {
@@ -61,6 +66,7 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
         }
         traces_.push_back({new QCPCurve(&xAxis(), &yAxis()), fill});
         style.applyTo(*traces_.back().curve);
+        if (trace.mark == Mark::Nodes) addNumbers(trace);
     }
     if (form.x0) addHandle();
 }
@@ -68,12 +74,14 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
 bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
     const auto sameLook = [](const Trace& s, const Trace& t) {
         return s.role == t.role && s.mark == t.mark && s.variant == t.variant &&
-               s.tags.empty() == t.tags.empty();
+               s.tags.empty() == t.tags.empty() && (s.mark != Mark::Nodes || s == t);
     };
     const auto sameScale = [](const Axis& s, const Axis& t) {
-        return s.logarithmic == t.logarithmic && s.names == t.names;
+        return s.logarithmic == t.logarithmic && s.whole == t.whole && s.hidden == t.hidden &&
+               s.names == t.names;
     };
-    return a.key == b.key && sameScale(a.x, b.x) && sameScale(a.y, b.y) && a.bands.size() == b.bands.size() &&
+    return a.key == b.key && a.x0.has_value() == b.x0.has_value() && sameScale(a.x, b.x) &&
+           sameScale(a.y, b.y) && a.bands.size() == b.bands.size() &&
            std::ranges::equal(a.traces, b.traces, sameLook);
 }
 
@@ -153,6 +161,17 @@ void PanelPlot::addHandle() {
     handleLabel_->setBrush(theme_.faintInk);
     handleLabel_->setPadding({4, 0, 4, 1});
     handleLabel_->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
+}
+
+void PanelPlot::addNumbers(const Trace& nodes) {
+    for (std::size_t i = 0; i < nodes.x.size(); ++i) {
+        auto* number = addItem<QCPItemText>();
+        number->position->setTypeY(QCPItemPosition::ptPlotCoords);
+        number->position->setCoords(nodes.x[i], nodes.y[i]);
+        number->setText(QString::number(i + 1));
+        number->setFont(appFont(10));
+        number->setColor(theme_.ink);
+    }
 }
 
 PanelPlot::DrawnBand PanelPlot::addBand() {

@@ -43,6 +43,7 @@ private:
     void styleAxis(QCPAxis& axis, bool logarithmic) const;
     void addMap(QCPLayoutGrid& row, ColourScale scale);
     void addHandle();
+    void addNumbers(const Trace& nodes);
     DrawnBand addBand();
     template <class Item>
     Item* addItem();

@@ -45,6 +45,7 @@ QColor Theme::colour(Role role, std::size_t variant) const {
         case Role::Series: return colour(series.at(variant % series.size()));
         case Role::Bound: return dark ? 0xFF8B47 : 0xD55E00;
         case Role::Pinned: return dark ? 0xB794F6 : 0x7040B0;
+        case Role::Restarted: return dark ? 0x2CC5D2 : 0x008E9B;
         case Role::Failed: return error;
         case Role::Truth: return ink;
         case Role::Learned: return dark ? 0x3D9BF0 : 0x0072B2;

@@ -22,7 +22,7 @@ double room(const QCPAxis& axis, qsizetype characters) {
 
 class LinearTicker : public QCPAxisTicker {
 public:
-    explicit LinearTicker(const QCPAxis* axis) : axis_(axis) {}
+    LinearTicker(const QCPAxis* axis, double smallestStep) : axis_(axis), smallestStep_(smallestStep) {}
 
 protected:
     double getTickStep(const QCPRange& range) override {
@@ -34,7 +34,8 @@ protected:
                 const double widest = std::floor(size / step_) * step_;
                 const qsizetype characters =
                     std::max(label(widest, digits_).size(), label(widest - step_, digits_).size());
-                if (!(range.size() / step_ > room(*axis_, characters))) return step_;
+                if (!(step_ < 0.99 * smallestStep_) && !(range.size() / step_ > room(*axis_, characters)))
+                    return step_;
             }
         }
     }
@@ -46,6 +47,7 @@ protected:
 
 private:
     const QCPAxis* axis_;
+    double smallestStep_;
     double step_ = 1;
     int digits_ = 3;
 };
@@ -109,8 +111,8 @@ QSharedPointer<QCPAxisTicker> categoryTicker(const QCPAxis* axis, std::vector<st
     return QSharedPointer<CategoryTicker>::create(axis, std::move(names));
 }
 
-QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis) {
-    return QSharedPointer<LinearTicker>::create(axis);
+QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis, double smallestStep) {
+    return QSharedPointer<LinearTicker>::create(axis, smallestStep);
 }
 
 QSharedPointer<QCPAxisTicker> logarithmicTicker(const QCPAxis* axis) {

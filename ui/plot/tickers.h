@@ -9,7 +9,7 @@ namespace driftlab::ui {
 
 /// Round ticks, as many as the axis has room for. Labels take as many digits as tell them apart, so a narrow
 /// range far from 0 reads as well as one near 1e-8.
-QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis);
+QSharedPointer<QCPAxisTicker> linearTicker(const QCPAxis* axis, double smallestStep = 0);
 
 /// Powers of ten, and three times each where there is room.
 QSharedPointer<QCPAxisTicker> logarithmicTicker(const QCPAxis* axis);

@@ -31,6 +31,7 @@ TraceStyle::TraceStyle(const Trace& trace, const Theme& theme) {
                                           : Shape(shape, halo, colour, 7.5 * enlarge);
             break;
         case Mark::Ribbon: fill = translucent(colour, 0.18F); break;
+        case Mark::Nodes: points = {shape, QPen(colour, 1.2), theme.paper, 17}; break;
         case Mark::Rings: points = {shape, QPen(colour, 1.2), theme.paper, 6.5}; break;
         case Mark::Particles:
             points = {shape, halo, translucent(colour, role == Role::Neutral ? 0.7F : 1),

@@ -106,4 +106,29 @@ Page* comparisonPage(Document& document) {
         {{"comparison", 0, 0, 4}, cardAt("comparison", 0, 4), {"slice", 1, 0, 3}, {"accuracy", 1, 3, 3}});
 }
 
+std::vector<Page*> restartPages(Document& document) {
+    return {
+        new GridPage(
+            document,
+            {"Walkers", "A restart frees a stuck chain, and bends its stationary law towards u. Drag ε."},
+            {{"walkers", 0, 0, 6},
+             {"chain-graph", 1, 0},
+             {"restart-laws", 1, 2},
+             cardAt("restart-laws", 1, 4)}),
+        new GridPage(document,
+                     {"The trade", "A larger ε mixes faster and has more bias. The upright line is yours."},
+                     {{"restart-distance", 0, 0, 3}, {"spectrum", 0, 3, 3}, {"trade", 1, 0, 6}}),
+        new GridPage(document, {"Stages", "Stages keep a gap of the order of ε, whatever the chain A is."},
+                     {{"staged-walk", 0, 0, 6}, {"staged-gap", 1, 0, 4}, cardAt("staged-gap", 1, 4)}),
+        new GridPage(
+            document,
+            {"By contrast", "Make the wells too deep to leave, and only the restarted series learns both."},
+            {{"restarted-kernel", 0, 0, 6}, {"restarted-slices", 1, 0, 4}, cardAt("restarted-slices", 1, 4)}),
+        new GridPage(
+            document,
+            {"By likelihood", "The bias can be learned away, since π̃ has a gradient that can be sampled."},
+            {{"likelihood-fit", 0, 0, 4}, cardAt("likelihood-fit", 0, 4), {"path-gradient", 1, 0, 6}}),
+    };
+}
+
 }  // namespace driftlab::ui

@@ -12,5 +12,6 @@ Page* particlesPage(Document& document, Session& session);
 Page* pairsPage(Document& document);
 Page* learnedChainPage(Document& document);
 Page* comparisonPage(Document& document);
+std::vector<Page*> restartPages(Document& document);
 
 }  // namespace driftlab::ui

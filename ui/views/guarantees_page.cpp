@@ -147,7 +147,7 @@ void GuaranteesPage::present(const Illustrator::Delivery& delivery, const QStrin
     for (std::size_t i = 0; i < figures().size(); ++i) {
         const auto found = delivery.figures.find(figures()[i]);
         if (found == delivery.figures.end()) continue;
-        const auto& [figure, failure] = found->second;
+        const auto& [figure, failure, field] = found->second;
         const Card card = figure ? *figure->front().card : Card{.badge = failure.empty() ? "…" : "Not known"};
         static_cast<Tile*>(tiles_->button(static_cast<int>(i)))
             ->setStanding(QString::fromStdString(card.badge), card.tone);

@@ -16,7 +16,12 @@ void Page::present(const Illustrator::Delivery& delivery, const QString& reason)
     for (const auto& [name, plot] : plots_) {
         const auto found = delivery.figures.find(name);
         if (found == delivery.figures.end() || !plot->isVisibleTo(this)) continue;
-        const auto& [figure, failure] = found->second;
+        const auto& [figure, failure, field] = found->second;
+        // The side panel shows a setting's fault, and the last good figure stays.
+        if (!field.empty() && plot->figure()) {
+            plot->present(plot->figure());
+            continue;
+        }
         if (figure) {
             plot->present(figure);
         } else if (failure.empty()) {

@@ -16,6 +16,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
             {particlesPage(document, session), pairsPage(document), learnedChainPage(document)});
     addView(tr("Guarantees"), {new GuaranteesPage(document)});
     addView(tr("Sweeps"), {sweeps_, comparisonPage(document)});
+    addView(tr("Restarts"), restartPages(document));
 
     for (InteractivePlot* plot : findChildren<InteractivePlot*>())
         connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });

@@ -84,6 +84,8 @@ void MainWindow::buildCentre() {
     columns->setSpacing(0);
     auto* panel = new SidePanel(document_, session_, this);
     connect(panel, &SidePanel::fileWanted, files_, &FileCommands::open);
+    connect(views_, &QTabWidget::currentChanged, panel,
+            [this, panel](int tab) { panel->showTopic(views_->tabText(tab)); });
     columns->addWidget(panel);
     columns->addLayout(right, 1);
 }

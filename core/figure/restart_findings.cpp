@@ -1,0 +1,79 @@
+#include "core/figure/restart_findings.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace driftlab::findings {
+namespace {
+
+/// Text as one of the numbers that a scene remembers a result by.
+double fingerprint(const std::string& text) {
+    return static_cast<double>(std::hash<std::string>()(text) >> 11U);
+}
+
+std::shared_ptr<const BaseChain> diffusionChain(Scene& scene) {
+    const Snapshot& run = scene.run();
+    if (!run.process)
+        throw InputError(
+            "chain",
+            "A measured series has no known diffusion. Choose its learned kernel, or a finite chain.");
+    return scene.remember({run.process}, {run.settings.eta}, [&] {
+        return std::make_shared<const BaseChain>(
+            BaseChain::ofDiffusion(*run.process, run.settings.eta, scene.job()));
+    });
+}
+
+std::shared_ptr<const BaseChain> askedChain(Scene& scene) {
+    const Settings& asked = scene.viewpoint().settings;
+    if (asked.chain == "diffusion") return diffusionChain(scene);
+    if (asked.chain == "learned") {
+        const Training& training = scene.run().training;
+        if (scene.run().outcome == Outcome::Running || training.checkpoints.empty()) return nullptr;
+        const auto& kernel = training.checkpoints.back().kernel;
+        return scene.remember({kernel}, {}, [&] {
+            return std::make_shared<const BaseChain>(BaseChain::ofKernel(*kernel, scene.job()));
+        });
+    }
+    std::error_code absent;
+    const auto written = std::filesystem::last_write_time(asked.matrix, absent).time_since_epoch().count();
+    const std::string source =
+        fmt::format("{} {} {} {} {}", asked.chain, asked.transpose, written, asked.matrix, asked.entries);
+    return scene.remember({}, {fingerprint(source)}, [&] {
+        return std::make_shared<const BaseChain>(BaseChain::finite(asked, scene.job()));
+    });
+}
+
+std::shared_ptr<const Restarting> restartingOf(Scene& scene, const std::shared_ptr<const BaseChain>& base) {
+    const std::string& text = scene.viewpoint().settings.u;
+    const std::size_t start = base->startAt(scene.x0());
+    return scene.remember({base}, {fingerprint(text), static_cast<double>(start)}, [&] {
+        Masses u = base->restartLaw(text, start);
+        Masses limit = base->limitOf(u, scene.job());
+        return std::make_shared<const Restarting>(Restarting{base, start, std::move(u), std::move(limit)});
+    });
+}
+
+}  // namespace
+
+std::shared_ptr<const Restarting> restarting(Scene& scene) {
+    const std::shared_ptr<const BaseChain> base = askedChain(scene);
+    return base ? restartingOf(scene, base) : nullptr;
+}
+
+std::shared_ptr<const Restarting> restartingDiffusion(Scene& scene) {
+    return restartingOf(scene, diffusionChain(scene));
+}
+
+const Powers& powers(Scene& scene, const Restarting& chain) {
+    return scene.remember({chain.base}, {}, [&] { return Powers(chain.base->chain, scene.job()); });
+}
+
+const Bias& bias(Scene& scene, const std::shared_ptr<const Restarting>& chain) {
+    const double epsilon = scene.viewpoint().settings.epsilon;
+    return scene.remember({chain}, {epsilon}, [&] {
+        return Bias::of(*chain->base, chain->u, chain->limit, epsilon, scene.job());
+    });
+}
+
+}  // namespace driftlab::findings

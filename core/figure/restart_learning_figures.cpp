@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/figure/builders.h"
+#include "core/figure/density_estimates.h"
+#include "core/figure/restart_findings.h"
+#include "core/restart/line_model.h"
+#include "core/restart/restarted_series.h"
+
+namespace driftlab::figures {
+namespace {
+
+constexpr std::size_t fitSteps = 192;
+/// Smaller chances make paths too long to watch, and 1 leaves A nothing to do.
+constexpr Interval fittedChances{0.02, 0.9};
+constexpr std::size_t probedState = 2;
+constexpr std::size_t repeats = 200;
+
+/// Null until the run's own training has completed.
+const RestartedFit* restartedFit(Scene& scene) {
+    const Snapshot& run = scene.run();
+    if (run.settings.isMeasured())
+        throw InputError("figure", "This needs a simulation, because a measured series cannot be restarted.");
+    if (run.outcome == Outcome::Diverged)
+        throw InputError("figure", "There is nothing to compare until training converges.");
+    if (!run.training.summary) return nullptr;
+    const auto chain = findings::restartingDiffusion(scene);
+    const double epsilon = scene.viewpoint().settings.epsilon;
+    return &scene.remember({run.training.checkpoints.back().kernel, chain}, {epsilon}, [&] {
+        return RestartedFit::of(run, *chain->base, chain->u, epsilon, scene.job());
+    });
+}
+
+Map kernelMap(const Scene& scene, const std::string& key, const LearnedKernel& kernel, double peak) {
+    const std::vector<double> places = scene.range().grid(Scene::gridSize);
+    Map map{.key = key, .label = "density", .range = {0, peak}, .greyLabel = "no data"};
+    map.values.resize(places.size() * places.size());
+    parallelFor(places.size(), [&](std::size_t i) {
+        std::ranges::copy(
+            kernel.density(pairsFrom(places[i], places), LearnedKernel::Precision::Plot, scene.job()),
+            &map.values[i * places.size()]);
+    });
+    for (double& value : map.values) value = std::min(value, 1e300);
+    map.grey = cellsWithoutData(kernel.task().training.pairs, scene.range(), Scene::gridSize);
+    return map;
+}
+
+/// The small model at the moment of training that is in view.
+LineModel modelInView(Scene& scene, double epsilon) {
+    const Snapshot& run = scene.run();
+    const auto& history = scene.remember({}, {epsilon, static_cast<double>(run.settings.seed)}, [&] {
+        return LineModel::fit(epsilon, fitSteps, run.settings.seed, scene.job());
+    });
+    const std::size_t planned = run.training.plannedCheckpoints;
+    const double share = planned > 1 ? std::min(1.0, static_cast<double>(scene.viewpoint().checkpoint) /
+                                                         static_cast<double>(planned - 1))
+                                     : 1;
+    return {history[static_cast<std::size_t>(std::lround(share * share * fitSteps))], epsilon};
+}
+
+/// The mean of many estimates, and the sum of their variances.
+std::pair<LineModel::Parameters, double> repeatEstimate(const LineModel& model, std::size_t paths,
+                                                        Weighting weighting, Random random) {
+    LineModel::Parameters mean{};
+    double squares = 0;
+    for (std::size_t i = 0; i < repeats; ++i) {
+        const LineModel::Parameters estimate = model.estimatedGradient(probedState, paths, weighting, random);
+        for (std::size_t k = 0; k < mean.size(); ++k) {
+            mean[k] += estimate[k] / repeats;
+            squares += estimate[k] * estimate[k] / repeats;
+        }
+    }
+    for (const double value : mean) squares -= value * value;
+    return {mean, std::max(squares, 1e-12)};
+}
+
+}  // namespace
+
+std::optional<Figure> restartedKernel(Scene& scene) {
+    const RestartedFit* fit = restartedFit(scene);
+    if (fit == nullptr) return std::nullopt;
+    return scene.remember({fit->kernel}, {}, [&] {
+        const Scene::Grid& truth = scene.trueDensity();
+        const double peak = std::max(std::ranges::max(truth), 1 / scene.range().width());
+        Figure figure{mapPanel(scene, "True kernel p*",
+                               {.key = "true", .label = "density", .range = {0, peak}, .values = truth})};
+        figure.push_back(
+            mapPanel(scene, "From a plain series",
+                     kernelMap(scene, "plain", *scene.run().training.checkpoints.back().kernel, peak)));
+        figure.push_back(
+            mapPanel(scene, "From a restarted series", kernelMap(scene, "restarted", *fit->kernel, peak)));
+        return figure;
+    });
+}
+
+std::optional<Figure> restartedSlices(Scene& scene) {
+    const RestartedFit* fit = restartedFit(scene);
+    if (fit == nullptr) return std::nullopt;
+    const Snapshot& run = scene.run();
+    const std::vector<double> places = scene.range().grid(400);
+    Figure figure;
+    for (const double share : {0.2, 0.8}) {
+        const double from = run.process->stationary().quantile(share);
+        const auto learned = [&](Trace trace, const LearnedKernel& kernel) {
+            trace.x = places;
+            trace.y = kernel.density(pairsFrom(from, places), LearnedKernel::Precision::Plot, scene.job());
+            return trace;
+        };
+        std::vector<Trace> traces{plotted({"true", "true", Role::Truth, Mark::Area}, places,
+                                          run.truth->row(from, tolerance::plot, scene.job()))};
+        traces.push_back(learned({"plain", "plain", Role::Learned}, *run.training.checkpoints.back().kernel));
+        traces.push_back(learned(
+            {.key = "restarted", .label = "restarted", .role = Role::Restarted, .variant = 1}, *fit->kernel));
+        const double top = 1.25 * std::max(std::ranges::max(traces.front().y), 1 / scene.range().width());
+        figure.push_back({share < 0.5 ? "left" : "right",
+                          "From x = " + typesetText(from),
+                          {"x′", scene.range()},
+                          {"density", {0, top}},
+                          std::move(traces)});
+    }
+    const auto visited = [&](const Dataset& dataset) {
+        const Interval range = dataset.geometry.range.front();
+        return percentText(run.process->stationary().cdf(range.high) -
+                           run.process->stationary().cdf(range.low));
+    };
+    figure.front().card =
+        Card{{{Say::Heading, countText(run.series->size()) + " observations each"},
+              {Say::Value, "", {"plain", "restarted"}},
+              {Say::Value,
+               "KL",
+               {typesetText(run.training.summary->truth->kl), typesetText(fit->scores.truth->kl)}},
+              {Say::Value, "π reached", {visited(*run.dataset), visited(*fit->kernel->task().dataset)}},
+              {Say::Remark,
+               "Pairs that span a restart are dropped. Restarts buy data in every well, but not the rate of "
+               "a crossing that never happens."}}};
+    return figure;
+}
+
+std::optional<Figure> likelihoodFit(Scene& scene) {
+    const double epsilon = fittedChances.clamp(scene.viewpoint().settings.epsilon);
+    const LineModel model = modelInView(scene, epsilon);
+    const std::vector<double> states = Interval{1, LineModel::states}.grid(LineModel::states);
+    const Masses law = model.stationary();
+    Panel panel{"likelihood-fit",
+                "π̃, fitted to a target by maximum likelihood",
+                {.label = "state", .range = {0.6, LineModel::states + 0.4}, .whole = true},
+                {"probability", {0, 0.3}},
+                {{"target", "target", Role::Truth, Mark::Area, states, LineModel::target()},
+                 {"u", "u, a Gaussian", Role::Contrast, Mark::Line, states, model.u()},
+                 {"restarted", "π̃", Role::Restarted, Mark::Line, states, law}}};
+    panel.card = Card{
+        {{Say::Heading, "A model small enough to enumerate"},
+         {Say::Sentence, "u has one peak. A, which only steps to a neighbour, must learn to make the other."},
+         {Say::Value, "Chance ε", {typesetText(epsilon)}},
+         {Say::Value, "Distance from the target", {typesetText(totalVariation(law, LineModel::target()), 2)}},
+         {Say::Remark,
+          fmt::format("Here ε is held between {} and {}. The Training slider moves through the fit.",
+                      fittedChances.low, fittedChances.high)}}};
+    return Figure{panel};
+}
+
+std::optional<Figure> pathGradient(Scene& scene) {
+    const LineModel model = modelInView(scene, fittedChances.clamp(scene.viewpoint().settings.epsilon));
+    const LineModel::Parameters exact = model.exactGradient(probedState);
+    const std::vector<double> counts{2, 4, 8, 16, 32, 64};
+    std::vector<std::pair<LineModel::Parameters, double>> results(2 * counts.size());
+    parallelFor(results.size(), [&](std::size_t i) {
+        scene.job().throwIfCancelled();
+        results[i] = repeatEstimate(model, static_cast<std::size_t>(counts[i / 2]),
+                                    i % 2 == 0 ? Weighting::WholePaths : Weighting::Prefixes,
+                                    Random(scene.run().settings.seed, Purpose::Paths, i + 1));
+    });
+    const Interval slopes{-1.5, 1.5};
+    Panel agreement{
+        "gradient",
+        fmt::format("∇ log π̃({}): the mean estimate from 64 paths", probedState + 1),
+        {"exact", slopes},
+        {"estimate", slopes},
+        {{"equal", "", Role::Truth, Mark::Guide, {slopes.low, slopes.high}, {slopes.low, slopes.high}}}};
+    Panel variance{"variance",
+                   fmt::format("Prefix weights divide its variance by {}",
+                               typesetText(results[results.size() - 2].second / results.back().second, 2)),
+                   {"paths", {1.7, 75}, true},
+                   {"total variance", {0.003, 100}, true}};
+    for (std::size_t way = 0; way < 2; ++way) {
+        Trace trace{way == 0 ? "whole-paths" : "prefixes", way == 0 ? "whole paths" : "prefix weights",
+                    way == 0 ? Role::Pinned : Role::Restarted};
+        for (std::size_t i = 0; i < counts.size(); ++i) trace.add(counts[i], results[2 * i + way].second);
+        variance.traces.push_back(trace);
+        trace.mark = way == 0 ? Mark::Rings : Mark::Dots;
+        trace.x.assign(exact.begin(), exact.end());
+        trace.y.assign(results[results.size() - 2 + way].first.begin(),
+                       results[results.size() - 2 + way].first.end());
+        agreement.traces.push_back(trace);
+    }
+    return Figure{agreement, variance};
+}
+
+}  // namespace driftlab::figures

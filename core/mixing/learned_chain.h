@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "core/chain/finite_chain.h"
+#include "core/learn/learned_kernel.h"
+
+namespace driftlab {
+
+/// A learned kernel, normalised, as a chain on an even grid over where the data lie.
+struct LearnedChain {
+    std::vector<double> places;
+    FiniteChain chain;
+    /// Whether the grid is finer than the kernel. At a very short lag it cannot be.
+    bool resolved;
+
+    static LearnedChain of(const LearnedKernel& kernel, const Job& job = {});
+};
+
+}  // namespace driftlab

@@ -1,0 +1,157 @@
+#include "core/restart/base_chain.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/named.h"
+#include "core/chain/chain_presets.h"
+#include "core/chain/matrix_text.h"
+#include "core/formula/parser.h"
+#include "core/mixing/learned_chain.h"
+#include "core/process/cells.h"
+
+namespace driftlab {
+namespace {
+
+constexpr std::size_t diffusionCells = 240;
+
+/// e^(ηQ) by uniformisation and squaring, which add only positive terms, so a rare crossing keeps its digits.
+FiniteChain kernelOn(const Cells& cells, double eta, const Job& job) {
+    const std::size_t n = cells.centres.size();
+    const double fastest = std::ranges::max(cells.up) + std::ranges::max(cells.down);
+    std::vector<double> jump(n * n);
+    std::vector<double> sum(n * n);
+    for (std::size_t i = 0; i < n; ++i) jump[i * n + i] = sum[i * n + i] = 1;
+    for (std::size_t i = 0; i + 1 < n; ++i) {
+        jump[i * n + i] -= jump[i * n + i + 1] = cells.up[i] / fastest;
+        jump[(i + 1) * n + i + 1] -= jump[(i + 1) * n + i] = cells.down[i] / fastest;
+    }
+    const int squarings = std::max(0, static_cast<int>(std::ceil(std::log2(2 * fastest * eta))));
+    const FiniteChain step(n, std::move(jump));
+    FiniteChain power = step;
+    double weight = 1;
+    for (int jumps = 1; jumps <= 14; ++jumps, power = power.then(step)) {
+        weight *= std::ldexp(fastest * eta, -squarings) / jumps;
+        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += weight * power.row(i / n)[i % n];
+    }
+    FiniteChain kernel(n, std::move(sum));
+    for (int i = 0; i < squarings; ++i) {
+        job.throwIfCancelled();
+        kernel = kernel.then(kernel);
+    }
+    return kernel;
+}
+
+/// The largest |πᵢAᵢⱼ − πⱼAⱼᵢ|, by itself and as a share of the two.
+std::pair<double, double> imbalanceOf(const FiniteChain& chain, const Masses& law) {
+    double absolute = 0;
+    double relative = std::ranges::min(law) > 0 ? 0 : 1;
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const double there = law[i] * chain.row(i)[j];
+            const double back = law[j] * chain.row(j)[i];
+            absolute = std::max(absolute, std::abs(there - back));
+            if (there + back > 0) relative = std::max(relative, std::abs(there - back) / (there + back));
+        }
+    }
+    return {absolute, relative};
+}
+
+Masses lawOfFormula(std::string_view text, const std::vector<double>& places,
+                    const std::vector<double>& edges) {
+    const Expression formula = parseFormula(text, "u");
+    if (dimensionOf(formula) > 1 || std::ranges::any_of(constantsIn(formula), [](const std::string& name) {
+            return name != "pi" && name != "e";
+        }))
+        throw InputError("u", "u must be uniform, stationary, start, or a formula in x alone, but it is " +
+                                  inQuotes(text) + ".");
+    Masses law = Program({withValues(formula, {}, "u")}, 1)(places);
+    for (std::size_t i = 0; i < law.size(); ++i) {
+        if (!Interval{0, 1e300}.contains(law[i]))
+            throw InputError("u", "u is negative or not finite at x = " + roundedText(places[i]) + ".");
+        law[i] *= edges[i + 1] - edges[i];
+    }
+    if (std::ranges::max(law) == 0)
+        throw InputError("u", "u has no mass between " + roundedText(edges.front()) + " and " +
+                                  roundedText(edges.back()) + ", where the chain lives.");
+    return normalised(law);
+}
+
+}  // namespace
+
+BaseChain BaseChain::finite(const Settings& settings, const Job& job) {
+    if (settings.chain == "matrix")
+        return finite(settings.matrix.empty() ? chainFromText(settings.entries, settings.transpose)
+                                              : chainFromFile(settings.matrix, settings.transpose),
+                      job);
+    const ChainPreset& preset = findNamed(chainPresets(), settings.chain, "chain");
+    BaseChain base = finite(preset.make(), job);
+    base.layout = preset.layout(base.chain.size());
+    return base;
+}
+
+BaseChain BaseChain::finite(FiniteChain chain, const Job& job) {
+    const std::size_t n = chain.size();
+    BaseChain base{std::move(chain), std::vector<double>(n), {}, circleLayout(n)};
+    std::iota(base.places.begin(), base.places.end(), 1.0);
+    base.structure = Structure::of(base.chain);
+    base.stationary = base.structure.closedClasses == 1 ? base.chain.stationary(job)
+                                                        : base.limitOf(normalised(Masses(n, 1)), job);
+    const auto [absolute, relative] = imbalanceOf(base.chain, base.stationary);
+    base.reversible = absolute <= 1e-8;
+    job.throwIfCancelled();
+    base.moduli = base.chain.moduli(relative < 1e-10);
+    if (base.structure.converges()) base.gap = n > 1 ? 1 - base.moduli[1] : 1;
+    return base;
+}
+
+BaseChain BaseChain::ofDiffusion(const Process& process, double eta, const Job& job) {
+    const Cells cells(process.stationary(), diffusionCells, 10);
+    FiniteChain kernel = kernelOn(cells, eta, job);
+    std::vector<double> moduli = kernel.moduli(true);
+    return {.chain = std::move(kernel),
+            .places = cells.centres,
+            .edges = cells.edges,
+            .stationary = normalised(cells.masses),
+            .reversible = true,
+            .moduli = std::move(moduli),
+            .gap = -std::expm1(-process.rates().values.front() * eta)};
+}
+
+BaseChain BaseChain::ofKernel(const LearnedKernel& kernel, const Job& job) {
+    LearnedChain learned = LearnedChain::of(kernel, job);
+    BaseChain base = finite(std::move(learned.chain), job);
+    base.places = learned.places;
+    base.edges = Interval{base.places.front(), base.places.back()}
+                     .padded(0.5 / static_cast<double>(base.places.size() - 1))
+                     .grid(base.places.size() + 1);
+    return base;
+}
+
+std::size_t BaseChain::startAt(double x) const {
+    return isOnLine() ? intervalHolding(edges, x) : 0;
+}
+
+Masses BaseChain::limitOf(const Masses& u, const Job& job) const {
+    if (structure.closedClasses == 1) return stationary;
+    Masses law = chain.restarted(1e-100, u).stationary(job);
+    for (const std::size_t state : structure.transient) law[state] = 0;
+    return law;
+}
+
+Masses BaseChain::restartLaw(std::string_view text, std::size_t start) const {
+    const std::string name = lowercase(trimmed(text));
+    if (name == "stationary") return stationary;
+    if (name == "start") return pointMass(chain.size(), start);
+    if (name == "uniform")
+        return isOnLine() ? lawOfFormula("1", places, edges) : normalised(Masses(chain.size(), 1));
+    if (isOnLine() && name.find_first_of(",;") == std::string::npos) return lawOfFormula(text, places, edges);
+    if (name.empty() || name.find_first_of("0123456789.[+-") != 0)
+        throw InputError("u",
+                         "u must be uniform, stationary, start, or a probability for each state, but it is " +
+                             inQuotes(text) + ".");
+    return lawFromText(text, chain.size());
+}
+
+}  // namespace driftlab
