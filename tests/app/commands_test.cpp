@@ -139,6 +139,27 @@ private slots:
         VERIFY_CONTAINS(QString(scratch_.read("mixed.csv")), "\n100,1,diverged,");
     }
 
+    void restartReadsAMatrixAndULikeTheExperimentThatItSaves() {
+        QVERIFY(!scratch_.write("m.csv", "0.9,0.1\n0.3,0.7\n").empty() &&
+                !scratch_.write("u.csv", "0,1\n").empty());
+        const Result result = run("restart --matrix m.csv --u u.csv --epsilon 0.5 --save chain.json --json");
+        VERIFY_NEAR(result["stationary"][0].toDouble(), 0.15 / 0.7, 1e-14);
+        VERIFY_NEAR(result["base_gap"].toDouble(), 0.4, 1e-14);
+        VERIFY_NEAR(result["gap"].toDouble(), 0.7, 1e-14);
+        QCOMPARE(result["reversible"], QJsonValue(true));
+        QCOMPARE(run("restart --experiment chain.json --json")["stationary"], result["stationary"]);
+        VERIFY_NEAR(run("restart --f ou --eta 0.5 --epsilon 0.1 --json")["gap"].toDouble(),
+                    1 - 0.9 * std::exp(-0.5), 1e-7);
+    }
+
+    void swipeReportsItsAccuracyOnAWordList() {
+        QVERIFY(!scratch_.write("words.txt", "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n")
+                     .empty());
+        const Result result = run("swipe --method u-gibbs --budget 4 --words words.txt --json");
+        QVERIFY(result["word_accuracy"].toDouble() > 0.8 &&
+                result["character_accuracy"].toDouble() > result["word_accuracy"].toDouble());
+    }
+
     void everyListedFigureExportsWithoutADisplay() {
         const QList<QByteArray> names = run("export --list").out.trimmed().split('\n');
         QVERIFY(names.contains("kernel"));
@@ -154,7 +175,8 @@ private slots:
     }
 
     void everyCommandHasHelp() {
-        for (const char* command : {"truth", "simulate", "learn", "mixing", "bounds", "sweep", "export"}) {
+        for (const char* command :
+             {"truth", "simulate", "learn", "mixing", "bounds", "sweep", "restart", "export"}) {
             VERIFY_CONTAINS(QString(run("--help").out), command);
             const Result result = run(command, {"--help"});
             QCOMPARE(result.status, 0);
@@ -201,6 +223,14 @@ private slots:
         QTest::newRow("sweep --vary eta=0.1 --out s.csv --plot s.csv") << "would be lost";
         QTest::newRow("sweep --vary eta=0.1 --out absent/s.csv") << "Cannot write";
         QTest::newRow("sweep --from at.csv") << "not a sweep";
+        QTest::newRow("restart --matrix at.csv") << "Row 3 has '-1'";
+        QTest::newRow("restart --epsilon 0") << "--epsilon";
+        QTest::newRow("restart --epsilon 1.5") << "--epsilon";
+        QTest::newRow("restart --chain ring --u absent.csv") << "Cannot read";
+        QTest::newRow("restart --u -x^2") << "negative";
+        QTest::newRow("swipe --method best") << "doeblin";
+        QTest::newRow("swipe --budget 0") << "--budget";
+        QTest::newRow("swipe --words absent.txt") << "Cannot read";
         QTest::newRow("lern") << "learn";
     }
 

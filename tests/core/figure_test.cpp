@@ -1,29 +1,13 @@
 #include "core/experiment/pipeline.h"
 #include "core/figure/gallery.h"
 #include "tests/support/checks.h"
+#include "tests/support/drawable.h"
 #include "tests/support/samples.h"
 
 using namespace driftlab;
 using namespace driftlab::testing;
 
 namespace {
-
-bool areFinite(const std::vector<double>& values) {
-    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
-}
-
-bool isDrawable(const Panel& panel) {
-    const auto isGood = [](const Axis& axis) {
-        return !axis.label.empty() && std::isfinite(axis.range.width()) && axis.range.width() > 0 &&
-               (!axis.logarithmic || axis.range.low > 0);
-    };
-    const auto isWhole = [](const Trace& t) {
-        return t.x.size() == t.y.size() && areFinite(t.x) && areFinite(t.y);
-    };
-    return !panel.title.empty() && isGood(panel.x) && isGood(panel.y) &&
-           std::ranges::all_of(panel.traces, isWhole) &&
-           (!panel.map || (areFinite(panel.map->values) && panel.map->range.width() > 0));
-}
 
 std::shared_ptr<const Snapshot> finished(Settings settings) {
     settings.epochs = 3;
@@ -66,12 +50,17 @@ private slots:
             std::size_t built = 0;
             const auto drawAll = [&](const Snapshot& run) {
                 if (!run.process && !run.dataset) return;
-                scene.show(std::make_shared<const Snapshot>(run), {.time = 1234.5});
+                scene.show(std::make_shared<const Snapshot>(run),
+                           {.time = 1234.5, .settings = {.chain = run.process ? "diffusion" : "barbell"}});
                 built = 0;
                 for (const NamedFigure& named : gallery()) {
-                    if (named.needsPotential && !run.process) {
-                        VERIFY_CONTAINS(refusal([&] { return named.build(scene); }).what(),
-                                        "measured series");
+                    const bool needsSimulation = named.name.starts_with("restarted-");
+                    if (needsSimulation && run.outcome == Outcome::Running) continue;
+                    if ((named.needsPotential && !run.process) ||
+                        (needsSimulation && (settings.isMeasured() || run.outcome == Outcome::Diverged ||
+                                             settings.samples < 200))) {
+                        QVERIFY2(refusal([&] { return named.build(scene); }).field() != "(none)",
+                                 named.name.data());
                         ++built;
                         continue;
                     }
@@ -93,8 +82,9 @@ private slots:
         const auto run = finished({.samples = 1000});
         std::stop_source stop;
         stop.request_stop();
-        for (const char* name : {"potential", "path", "pairing", "pairs", "classifier", "coverage", "kernel",
-                                 "slice", "release", "mixing", "roll-out", "lemma-2", "theorem-3"}) {
+        for (const char* name :
+             {"potential", "path", "pairing", "pairs", "classifier", "coverage", "kernel", "slice", "release",
+              "mixing", "roll-out", "trade", "restarted-kernel", "lemma-2", "theorem-3"}) {
             Scene scene;
             scene.show(run, {}, {stop.get_token()});
             QVERIFY_THROWS_EXCEPTION(Cancelled, figureNamed(name).build(scene));

@@ -16,7 +16,7 @@ private slots:
     void everySettingHasAControlWithATooltip() {
         WindowDriver driver;
         for (const Setting& setting : declaredSettings()) {
-            if (setting.key == "data") continue;  // Chosen with File ▸ Open.
+            if (setting.key == "data" || setting.key == "matrix") continue;  // Each is chosen with an Open.
             const QString name = asQString(setting.key == "seed" ? "seed" : setting.key + "-field");
             QVERIFY(!driver.find<QWidget>(name).toolTip().isEmpty());
         }
@@ -184,6 +184,7 @@ private slots:
             [&] {
                 driver.choose(pick({"model", "loss"}), below(2));
             },
+            [&] { driver.choose("chain", below(7)); },
             [&] {
                 if (below(3) == 0) driver.window.files().openPaths({data});
             },

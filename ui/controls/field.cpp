@@ -1,5 +1,7 @@
 #include "ui/controls/field.h"
 
+#include <QFileDialog>
+
 #include "core/base/error.h"
 #include "ui/controls/value_row.h"
 
@@ -37,6 +39,14 @@ QComboBox* Field::addMenu(const QString& name, const QString& label) {
     menu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     rows_->addLayout(labelledRow(label, menu));
     return menu;
+}
+
+void Field::askForFile(const std::function<void(const QString&)>& use) {
+    auto* dialog = new QFileDialog(this, label());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, use);
+    dialog->open();
 }
 
 void Field::edit(const QString& name, const std::function<void(Settings&)>& change) {

@@ -40,6 +40,8 @@ protected:
     [[nodiscard]] QVBoxLayout& rows() const { return *rows_; }
     QComboBox* addMenu(const QString& name, const QString& label);
 
+    void askForFile(const std::function<void(const QString&)>& use);
+
     /// Changes the document, or shows why not.
     void edit(const QString& name, const std::function<void(Settings&)>& change);
     void enter(const QString& text);

@@ -1,6 +1,7 @@
 #include "ui/controls/fields.h"
 
 #include <QCheckBox>
+#include <QFileInfo>
 
 #include "core/base/error.h"
 #include "core/series/series_file.h"
@@ -95,6 +96,30 @@ private:
     int usual_ = -1;
 };
 
+/// A file that stands in for something built in.
+class FileField : public Field {
+public:
+    FileField(Document& document, const Setting& setting)
+        : Field(document, setting), menu_(addMenu(key(), label())) {
+        connect(menu_, &QComboBox::activated, this, [this](int index) {
+            if (index == 0) choose({});
+            if (index == 1) askForFile([this](const QString& path) { choose(path); });
+            display(this->document().settings());
+        });
+    }
+
+private:
+    void display(const Settings& settings) override {
+        const QString file = QFileInfo(QString::fromStdString(setting().text(settings))).fileName();
+        menu_->clear();
+        menu_->addItems({tr("Built in"), tr("A file…")});
+        if (!file.isEmpty()) menu_->addItem(file);
+        menu_->setCurrentIndex(file.isEmpty() ? 0 : 2);
+    }
+
+    QComboBox* menu_;
+};
+
 }  // namespace
 
 Field* makeField(Document& document, const Setting& setting) {
@@ -102,6 +127,7 @@ Field* makeField(Document& document, const Setting& setting) {
     if (setting.key == "q") return makeContrastField(document, setting);
     if (setting.key == "constants") return makeConstantsField(document, setting);
     if (setting.key == "entries") return makeMatrixField(document, setting);
+    if (setting.key == "words") return new FileField(document, setting);
     if (setting.key == "column") return new ColumnField(document, setting);
     if (!setting.choices.empty()) return new ChoiceField(document, setting);
     if (setting.isSwitch()) return new SwitchField(document, setting);

@@ -1,6 +1,6 @@
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QPushButton>
 #include <QSpinBox>
@@ -147,13 +147,9 @@ public:
                 ->open();
         });
         connect(file, &QPushButton::clicked, this, [this] {
-            auto* dialog = new QFileDialog(this, tr("Open a matrix"));
-            dialog->setAttribute(Qt::WA_DeleteOnClose);
-            dialog->setFileMode(QFileDialog::ExistingFile);
-            connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+            askForFile([this](const QString& path) {
                 use(path.toStdString(), this->document().settings().entries);
             });
-            dialog->open();
         });
     }
 

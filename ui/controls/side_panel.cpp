@@ -67,6 +67,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     column_->setSpacing(5);
 
     addTopic(tr("Restarts"), {"chain", "entries", "transpose", "u", "epsilon", "stages", "advance"});
+    addTopic(tr("Swipe typing"), {"budget", "words"});
     addHeading(*column_, tr("Process"));
     addFields(*column_, {"f", "constants", "column", "transform", "reverse"});
     for (std::size_t i = 0; i < factCount; ++i) {

@@ -1,5 +1,6 @@
 #include "ui/views/views.h"
 
+#include "ui/swipe/swipe_page.h"
 #include "ui/views/grid_pages.h"
 #include "ui/views/guarantees_page.h"
 
@@ -17,6 +18,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
     addView(tr("Guarantees"), {new GuaranteesPage(document)});
     addView(tr("Sweeps"), {sweeps_, comparisonPage(document)});
     addView(tr("Restarts"), restartPages(document));
+    addView(tr("Swipe typing"), {new SwipePage(document, session)});
 
     for (InteractivePlot* plot : findChildren<InteractivePlot*>())
         connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });
