@@ -1,8 +1,8 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
-set(BLA_VENDOR OpenBLAS)
-find_package(LAPACK REQUIRED)
+# OpenBLAS's own threads would only compete with ours, so its serial build is preferred.
+find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-serial REQUIRED)
 
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
@@ -15,7 +15,7 @@ compile_by_folder(driftlab_core ${sources})
 target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(driftlab_core
     PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Eigen3::Eigen LAPACK::LAPACK TBB::tbb)
+    PRIVATE Eigen3::Eigen ${OPENBLAS_LIBRARY} TBB::tbb)
 target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERSION}")
 
 set(word_list ${PROJECT_SOURCE_DIR}/resources/words.txt)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -17,11 +18,18 @@ constexpr std::size_t panelSize = 48;
 /// Smaller entries would make their products subnormal, and slow.
 constexpr double smallestEntry = 1e-150;
 
+/// Debian's serial OpenBLAS shares its buffers between calls, and has no lock of its own.
+std::unique_lock<std::mutex> turnAtBlas() {
+    static std::mutex mutex;
+    return std::unique_lock(mutex);
+}
+
 /// c += a·b, for blocks of square matrices whose rows are `stride` long.
 void addProduct(const double* a, const double* b, double* c, std::size_t rows, std::size_t inner,
                 std::size_t stride) {
     const auto n = static_cast<int>(rows);
     const auto step = static_cast<int>(stride);
+    const auto turn = turnAtBlas();
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, static_cast<int>(inner), 1, a, step, b, step,
                 1, c, step);
 }
@@ -96,6 +104,7 @@ FiniteChain FiniteChain::restarted(double share, const Masses& law) const {
 Masses FiniteChain::advance(const Masses& law) const {
     Masses next(size_);
     const auto n = static_cast<int>(size_);
+    const auto turn = turnAtBlas();
     cblas_dgemv(CblasRowMajor, CblasTrans, n, n, 1, matrix_.data(), n, law.data(), 1, 0, next.data(), 1);
     return next;
 }
@@ -123,7 +132,7 @@ std::vector<double> FiniteChain::moduli(bool reversible) const {
     const lapack_int room = 160 * n + 5000;
     std::vector<double> scratch(room);
     lapack_int failure = 0;
-    if (reversible) {
+    if (const auto turn = turnAtBlas(); reversible) {
         LAPACK_dsyev("N", "L", &n, work.data(), &n, real.data(), scratch.data(), &room, &failure);
     } else {
         LAPACK_dgeev("N", "N", &n, work.data(), &n, real.data(), imaginary.data(), nullptr, &one, nullptr,

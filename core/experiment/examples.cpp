@@ -23,7 +23,7 @@ std::span<const Example> examples() {
         {"stuck",
          "A well too deep to leave without restarts",
          "walkers",
-         {.f = "double-well", .constants = {{"h", 18}}, .eta = 0.1}},
+         {.f = "double-well", .constants = {{"h", 18}}, .eta = 0.1, .loss = "logistic"}},
     };
     return all;
 }

@@ -17,8 +17,9 @@ namespace {
 constexpr std::size_t fitSteps = 192;
 /// Smaller chances make paths too long to watch, and 1 leaves A nothing to do.
 constexpr Interval fittedChances{0.02, 0.9};
-constexpr std::size_t probedState = 2;
-constexpr std::size_t repeats = 200;
+constexpr std::size_t probedState = 5;
+constexpr std::size_t probePaths = 32;
+constexpr std::size_t repeats = 100;
 
 /// Null until the run's own training has completed.
 const RestartedFit* restartedFit(Scene& scene) {
@@ -62,20 +63,23 @@ LineModel modelInView(Scene& scene, double epsilon) {
     return {history[static_cast<std::size_t>(std::lround(share * share * fitSteps))], epsilon};
 }
 
-/// The mean of many estimates, and the sum of their variances.
-std::pair<LineModel::Parameters, double> repeatEstimate(const LineModel& model, std::size_t paths,
-                                                        Weighting weighting, Random random) {
+/// The mean of many estimates of ∇ log π̃(y), and their mean squared distance from the exact one.
+struct Repeated {
     LineModel::Parameters mean{};
-    double squares = 0;
+    double error = 0;
+};
+
+Repeated repeatEstimate(const LineModel& model, std::size_t y, Weighting weighting, Random random) {
+    const LineModel::Parameters exact = model.exactGradient(y);
+    Repeated result;
     for (std::size_t i = 0; i < repeats; ++i) {
-        const LineModel::Parameters estimate = model.estimatedGradient(probedState, paths, weighting, random);
-        for (std::size_t k = 0; k < mean.size(); ++k) {
-            mean[k] += estimate[k] / repeats;
-            squares += estimate[k] * estimate[k] / repeats;
+        const LineModel::Parameters estimate = model.estimatedGradient(y, probePaths, weighting, random);
+        for (std::size_t k = 0; k < exact.size(); ++k) {
+            result.mean[k] += estimate[k] / repeats;
+            result.error += std::pow(estimate[k] - exact[k], 2) / repeats;
         }
     }
-    for (const double value : mean) squares -= value * value;
-    return {mean, std::max(squares, 1e-12)};
+    return result;
 }
 
 }  // namespace
@@ -137,6 +141,13 @@ std::optional<Figure> restartedSlices(Scene& scene) {
               {Say::Remark,
                "Pairs that span a restart are dropped. Restarts buy data in every well, but not the rate of "
                "a crossing that never happens."}}};
+    if (const double mass = fit->scores.rowMass.mean; !Interval{0.7, 1.4}.contains(mass)) {
+        figure.front().card->lines.back() = {Say::Verdict,
+                                             "The restarted fit's rows integrate to " + typesetText(mass) +
+                                                 ". Try the logistic loss, or more samples.",
+                                             {},
+                                             Tone::Caution};
+    }
     return figure;
 }
 
@@ -164,40 +175,44 @@ std::optional<Figure> likelihoodFit(Scene& scene) {
 }
 
 std::optional<Figure> pathGradient(Scene& scene) {
+    constexpr std::size_t n = LineModel::states;
     const LineModel model = modelInView(scene, fittedChances.clamp(scene.viewpoint().settings.epsilon));
-    const LineModel::Parameters exact = model.exactGradient(probedState);
-    const std::vector<double> counts{2, 4, 8, 16, 32, 64};
-    std::vector<std::pair<LineModel::Parameters, double>> results(2 * counts.size());
+    std::vector<Repeated> results(2 * n);
     parallelFor(results.size(), [&](std::size_t i) {
         scene.job().throwIfCancelled();
-        results[i] = repeatEstimate(model, static_cast<std::size_t>(counts[i / 2]),
-                                    i % 2 == 0 ? Weighting::WholePaths : Weighting::Prefixes,
+        results[i] = repeatEstimate(model, i % n, i < n ? Weighting::WholePaths : Weighting::Prefixes,
                                     Random(scene.run().settings.seed, Purpose::Paths, i + 1));
     });
-    const Interval slopes{-1.5, 1.5};
+    const Interval slopes{-1.2, 1.2};
     Panel agreement{
         "gradient",
-        fmt::format("∇ log π̃({}): the mean estimate from 64 paths", probedState + 1),
+        fmt::format("∇ log π̃({}): the mean estimate from {} paths", probedState + 1, probePaths),
         {"exact", slopes},
         {"estimate", slopes},
         {{"equal", "", Role::Truth, Mark::Guide, {slopes.low, slopes.high}, {slopes.low, slopes.high}}}};
-    Panel variance{"variance",
-                   fmt::format("Prefix weights divide its variance by {}",
-                               typesetText(results[results.size() - 2].second / results.back().second, 2)),
-                   {"paths", {1.7, 75}, true},
-                   {"total variance", {0.003, 100}, true}};
+    Panel errors{"variance",
+                 "",
+                 {.label = "target state y", .range = {0.6, n + 0.4}, .whole = true},
+                 {"mean squared error", {0.03, 100}, true}};
+    const LineModel::Parameters exact = model.exactGradient(probedState);
+    std::array<double, 2> totals{};
     for (std::size_t way = 0; way < 2; ++way) {
         Trace trace{way == 0 ? "whole-paths" : "prefixes", way == 0 ? "whole paths" : "prefix weights",
                     way == 0 ? Role::Pinned : Role::Restarted};
-        for (std::size_t i = 0; i < counts.size(); ++i) trace.add(counts[i], results[2 * i + way].second);
-        variance.traces.push_back(trace);
+        for (std::size_t y = 0; y < n; ++y) {
+            trace.add(static_cast<double>(y + 1), results[way * n + y].error);
+            totals.at(way) += trace.y.back() / n;
+        }
+        errors.traces.push_back(trace);
         trace.mark = way == 0 ? Mark::Rings : Mark::Dots;
         trace.x.assign(exact.begin(), exact.end());
-        trace.y.assign(results[results.size() - 2 + way].first.begin(),
-                       results[results.size() - 2 + way].first.end());
+        trace.y.assign(results[way * n + probedState].mean.begin(),
+                       results[way * n + probedState].mean.end());
         agreement.traces.push_back(trace);
     }
-    return Figure{agreement, variance};
+    errors.title = fmt::format("Its error: {} on average, and {} with prefix weights",
+                               typesetText(totals[0], 2), typesetText(totals[1], 2));
+    return Figure{agreement, errors};
 }
 
 }  // namespace driftlab::figures

@@ -25,7 +25,7 @@ concept RestartModel = requires(Model& model, const typename Model::State& state
 
 enum class Weighting {
     WholePaths,  ///< Only a path's end is tried as the step before y.
-    Prefixes,    ///< Every state on it is, which costs nothing more and has less variance.
+    Prefixes,    ///< Every state on it is, which has less variance where y is seldom reached.
 };
 
 /// Adds an estimate of ∇ log π̃(y) to the model's sum, by importance sampling with the path to y as a latent

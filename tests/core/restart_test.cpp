@@ -1,3 +1,4 @@
+#include "core/base/parallel.h"
 #include "core/chain/chain_presets.h"
 #include "core/chain/matrix_text.h"
 #include "core/experiment/examples.h"
@@ -218,10 +219,34 @@ private slots:
         }
     }
 
+    void prefixWeightsSaveVarianceOnARareTarget() {
+        const LineModel model(LineModel::fit(0.05, 60, 1).back(), 0.05);
+        const LineModel::Parameters exact = model.exactGradient(5);
+        Random random(5, Purpose::Noise);
+        const auto errorWith = [&](Weighting weighting) {
+            double sum = 0;
+            for (int i = 0; i < 300; ++i) {
+                const LineModel::Parameters estimate = model.estimatedGradient(5, 32, weighting, random);
+                for (std::size_t k = 0; k < exact.size(); ++k) sum += std::pow(estimate[k] - exact[k], 2);
+            }
+            return sum;
+        };
+        QVERIFY(2 * errorWith(Weighting::Prefixes) < errorWith(Weighting::WholePaths));
+    }
+
     void theFitReachesATargetThatUAloneCannot() {
         const LineModel fitted(LineModel::fit(0.05, 192, 1).back(), 0.05);
         VERIFY_BELOW(totalVariation(fitted.stationary(), LineModel::target()), 0.03);
         QVERIFY(totalVariation(fitted.u(), LineModel::target()) > 0.2);
+    }
+
+    void manyChainsAreSolvedAtOnceAsEachIsAlone() {
+        const BaseChain base = BaseChain::ofDiffusion(Process("double-well"), 0.1);
+        const Masses u = base.restartLaw("uniform", 0);
+        const Masses alone = biasOf(base, u, 0.1).stationary;
+        std::vector<Masses> together(200);
+        parallelFor(together.size(), [&](std::size_t i) { together[i] = biasOf(base, u, 0.1).stationary; });
+        QCOMPARE(std::ranges::count(together, alone), 200);
     }
 
     void everyKindOfChainIsDrawn() {

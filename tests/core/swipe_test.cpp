@@ -153,9 +153,10 @@ private slots:
     }
 
     void gesturesPassThroughTheirLetters() {
-        QCOMPARE(keysUnder(
-                     samplesOfTrail(std::vector{centreOf('q'), centreOf('e'), centreOf('u'), centreOf('m')})),
-                 "qqwrtuujmm");
+        // The finger holds at the ends and at the turn, and not at e, which is on a straight.
+        QCOMPARE(asQString(keysUnder(samplesOfTrail(
+                     std::vector{centreOf('q'), centreOf('e'), centreOf('t'), centreOf('b')}))),
+                 "qqwrttgbb");
         Random random(3, Purpose::Noise);
         int startsRight = 0;
         for (int i = 0; i < 1000; ++i)

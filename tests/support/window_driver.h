@@ -49,6 +49,7 @@ public:
         auto& menu = find<QComboBox>(name);
         menu.setCurrentIndex(index);
         emit menu.activated(index);
+        emit menu.textActivated(menu.itemText(index));
     }
 
     void choose(const QString& name, const QString& item) {

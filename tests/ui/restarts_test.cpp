@@ -78,7 +78,7 @@ private slots:
             return page.lab().contest().entrants.at(method).test.back().word;
         };
         QVERIFY(accuracy(0) >= accuracy(1) + 0.03 && accuracy(1) > accuracy(2));
-        driver.type("swipe-word", "two words");
+        driver.type("swipe-word", "x1");
         VERIFY_CONTAINS(driver.shown("swipe-message"), "one word");
         driver.type("budget", "100");  // The window closes in the middle of this.
     }
