@@ -161,6 +161,15 @@ std::optional<std::size_t> countFrom(const Flags& flags, const std::string& name
     return readCount(*text, {1, most}, name, "The number of " + name);
 }
 
+std::optional<double> numberFrom(const Flags& flags, const std::string& name, Interval range) {
+    const std::optional<std::string> text = flags.last("--" + name);
+    const std::optional<double> number = text ? parseNumber(*text) : std::nullopt;
+    if (text && !(number && range.contains(*number)))
+        throw InputError(name, fmt::format("It must be a number from {} to {}, but it is {}.",
+                                           roundedText(range.low), roundedText(range.high), inQuotes(*text)));
+    return number;
+}
+
 std::vector<double> timesFrom(const Flags& flags) {
     std::vector<double> times;
     for (const std::string& list :
@@ -264,6 +273,8 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
                           "Learn to read words from gestures, with and without restarts", {"Swipe typing"});
     flags.add(swipe, "--method", "NAME", "doeblin, u-gibbs, gibbs, or all three [doeblin]");
     flags.add(swipe, "--rate", "NUMBER", "AdaGrad's rate, in place of the method's own");
+    flags.add(swipe, "--dictionary-rate", "NUMBER", "The same for the dictionary's three features");
+    flags.add(swipe, "--draw-power", "NUMBER", "Draw words by this power of their frequency [0.5]");
     flags.add(swipe, "--plot", "FILE", "Draw the accuracy at each pass: a .png, .pdf, .svg or .csv file");
     CLI::App& exporter = add(Command::Export, "export", "Write one of the window's figures, or its numbers",
                              {"Process", "Measured series", "Learning", "Start", "Guarantees", "Restarts"});
@@ -291,11 +302,9 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     invocation.times = timesFrom(flags);
     invocation.plot = flags.last("--plot");
     invocation.method = flags.last("--method");
-    if (const std::optional<std::string> rate = flags.last("--rate")) {
-        invocation.rate = parseNumber(*rate).value_or(0);
-        if (!Interval{1e-6, 10}.contains(*invocation.rate))
-            throw InputError("rate", "The rate must be from 1e-6 to 10, but it is " + inQuotes(*rate) + ".");
-    }
+    invocation.rate = numberFrom(flags, "rate", {1e-6, 10});
+    invocation.dictionaryRate = numberFrom(flags, "dictionary-rate", {1e-6, 10});
+    invocation.drawPower = numberFrom(flags, "draw-power", {0, 2});
     invocation.pinned = flags.last("--pinned");
     invocation.files = flags.all("file");
     invocation.experiment = flags.last("--experiment");

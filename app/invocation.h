@@ -39,6 +39,8 @@ struct Invocation {
     std::optional<std::string> plot{};
     std::optional<std::string> method{};
     std::optional<double> rate{};
+    std::optional<double> dictionaryRate{};
+    std::optional<double> drawPower{};
     bool alsoLearn = false;
     bool json = false;
     bool list = false;

@@ -33,11 +33,14 @@ Report::Json resultsOf(const swipe::Contest::Entrant& entrant) {
 
 Report swipeTyping(const Invocation& invocation) {
     const Settings& settings = invocation.settings;
-    const swipe::ContestOptions options{.methods = methodsNamed(invocation.method.value_or("doeblin")),
-                                        .budget = settings.budget,
-                                        .seed = settings.seed,
-                                        .words = settings.words,
-                                        .rate = invocation.rate};
+    const swipe::ContestOptions options{
+        .methods = methodsNamed(invocation.method.value_or("doeblin")),
+        .budget = settings.budget,
+        .seed = settings.seed,
+        .words = settings.words,
+        .drawPower = invocation.drawPower.value_or(swipe::ContestOptions().drawPower),
+        .rate = invocation.rate,
+        .dictionaryRate = invocation.dictionaryRate};
     if (invocation.plot) ui::requireExportable(*invocation.plot, "plot");
     const swipe::Contest contest = [&] {
         ProgressBar bar;

@@ -84,6 +84,14 @@ void siluKernel(std::span<float> values, float* slopes) {
     }
 }
 
+void exponentiateKernel(const float* logs, float limit, std::span<float> results) {
+    const Floats d;
+    for (std::size_t i = 0; i < results.size(); i += hn::Lanes(d)) {
+        const Vector held = hn::Min(hn::Max(hn::LoadU(d, logs + i), hn::Set(d, -limit)), hn::Set(d, limit));
+        hn::StoreU(hn::Exp(d, held), d, results.data() + i);
+    }
+}
+
 void scaleKernel(std::span<float> values, const float* factors) {
     const Floats d;
     for (std::size_t i = 0; i < values.size(); i += hn::Lanes(d)) {
@@ -116,6 +124,7 @@ namespace driftlab::simd {
 HWY_EXPORT(multiplyKernel);
 HWY_EXPORT(dotRowsKernel);
 HWY_EXPORT(siluKernel);
+HWY_EXPORT(exponentiateKernel);
 HWY_EXPORT(scaleKernel);
 HWY_EXPORT(adamKernel);
 
@@ -129,6 +138,10 @@ void dotRows(const float* rows, std::span<const float> weights, std::span<float>
 
 void silu(std::span<float> values, float* slopes) {
     HWY_DYNAMIC_DISPATCH(siluKernel)(values, slopes);
+}
+
+void exponentiate(const float* logs, float limit, std::span<float> results) {
+    HWY_DYNAMIC_DISPATCH(exponentiateKernel)(logs, limit, results);
 }
 
 void scale(std::span<float> values, const float* factors) {

@@ -34,6 +34,9 @@ void dotRows(const float* rows, std::span<const float> weights, std::span<float>
 /// Replaces each z by z·σ(z), and writes the derivative to `slopes` unless it is null.
 void silu(std::span<float> values, float* slopes);
 
+/// results[i] = e^logs[i], with the exponent held within ±`limit`.
+void exponentiate(const float* logs, float limit, std::span<float> results);
+
 /// values[i] *= factors[i].
 void scale(std::span<float> values, const float* factors);
 

@@ -21,13 +21,14 @@ ChainModel::ChainModel(const Weights& weights, std::string_view keys)
     const auto exponentiate = [](const auto& logs) {
         return logs.min(largestWeight).max(-largestWeight).exp();
     };
-    transitions_.reserve(std::min(keys.size(), letters) * feature::transitionsOfKey);
+    constexpr std::size_t block = simd::paddedLength(feature::transitionsOfKey);
+    transitions_.reserve(std::min(keys.size(), letters) * block);
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (keys.find(keys[i]) < i) continue;
-        const std::size_t offset = offsets_[keys[i] - 'a'] = transitions_.size();
-        transitions_.resize(offset + feature::transitionsOfKey);
-        Eigen::ArrayXf::Map(&transitions_[offset], feature::transitionsOfKey) = exponentiate(
-            Eigen::ArrayXf::Map(weights.from(feature::transition(keys[i], 0)), feature::transitionsOfKey));
+        offsets_[keys[i] - 'a'] = transitions_.size();
+        transitions_.resize(transitions_.size() + block);
+        simd::exponentiate(weights.from(feature::transition(keys[i], 0)), largestWeight,
+                           std::span(transitions_).last(block));
     }
     using LabelArray = Eigen::Array<float, feature::labelCount, 1>;
     LabelArray later = LabelArray::Ones();

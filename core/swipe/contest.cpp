@@ -1,10 +1,12 @@
 #include "core/swipe/contest.h"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
+#include "core/chain/finite_chain.h"
 
 namespace driftlab::swipe {
 namespace {
@@ -13,12 +15,17 @@ constexpr double rateOfU = 0.3;
 constexpr double floorOfU = 1e-4;
 constexpr double floorOfMethod = 0.1;
 /// In the order of `Method`. Each is the best of the same five, on gestures that no result is reported for.
-constexpr std::array<double, 3> methodRates{1, 0.03, 0.03};
+constexpr std::array<AdaGrad::Rates, 3> methodRates{{{1, 1}, {0.03, 0.03}, {0.03, 0.03}}};
 
-std::vector<Sample> drawSamples(const Dictionary& dictionary, std::size_t count, Random random) {
+std::vector<Sample> drawSamples(const Dictionary& dictionary, double power, std::size_t count,
+                                Random random) {
+    Masses chances;
+    for (const Dictionary::Entry& entry : dictionary.entries())
+        chances.push_back(std::pow(entry.count / dictionary.entries().front().count, power));
+    chances = normalised(chances);
     std::vector<Sample> samples;
     while (samples.size() < count) {
-        const std::string& word = dictionary.draw(random);
+        const std::string& word = dictionary.entries()[random.pick(chances)].word;
         samples.push_back({word, keysUnder(gestureFor(word, random))});
     }
     return samples;
@@ -52,15 +59,15 @@ Contest Contest::run(const ContestOptions& options, const std::stop_token& stop,
     const Job job{stop};
     const auto dictionary = std::make_shared<const Dictionary>(
         options.words.empty() ? Dictionary::builtIn() : Dictionary::read(options.words));
-    const std::vector<Sample> training =
-        drawSamples(*dictionary, options.trainingGestures, Random(options.seed, Purpose::Gestures, 0));
-    const std::vector<Sample> test =
-        drawSamples(*dictionary, options.testGestures, Random(options.seed, Purpose::Gestures, 1));
+    const std::vector<Sample> training = drawSamples(*dictionary, options.drawPower, options.trainingGestures,
+                                                     Random(options.seed, Purpose::Gestures, 0));
+    const std::vector<Sample> test = drawSamples(*dictionary, options.drawPower, options.testGestures,
+                                                 Random(options.seed, Purpose::Gestures, 1));
     Contest contest{.words = dictionary->entries().size()};
     for (const Method method : options.methods) contest.entrants.push_back({method});
 
     Weights u;
-    AdaGrad firstSteps(rateOfU, floorOfU);
+    AdaGrad firstSteps({rateOfU, rateOfU}, floorOfU);
     const Stopwatch stopwatch;
     constexpr double shareOfU = 0.2;
     for (std::size_t pass = 0; pass < passesOfU; ++pass) {
@@ -73,7 +80,8 @@ Contest Contest::run(const ContestOptions& options, const std::stop_token& stop,
     std::mutex reporting;
     parallelFor(contest.entrants.size(), [&](std::size_t e) {
         Decoder decoder{options.methods[e], options.budget, dictionary, u, u};
-        AdaGrad uSteps(options.rate.value_or(methodRates.at(static_cast<std::size_t>(decoder.method))),
+        const AdaGrad::Rates own = methodRates.at(static_cast<std::size_t>(decoder.method));
+        AdaGrad uSteps({options.rate.value_or(own.usual), options.dictionaryRate.value_or(own.dictionary)},
                        floorOfMethod);
         AdaGrad aSteps = uSteps;
         for (std::size_t pass = 0; pass <= passesOfMethod; ++pass) {

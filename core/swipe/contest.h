@@ -17,7 +17,10 @@ struct ContestOptions {
     std::string words{};  ///< A file, or nothing for the built-in list.
     std::size_t trainingGestures = 3000;
     std::size_t testGestures = 1000;
-    std::optional<double> rate{};  ///< In place of each method's own.
+    double drawPower = 0.5;  ///< Words are drawn by this power of their counts.
+    /// In place of each method's own.
+    std::optional<double> rate{};
+    std::optional<double> dictionaryRate{};
 
     bool operator==(const ContestOptions&) const = default;
 };

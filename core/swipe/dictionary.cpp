@@ -8,7 +8,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/chain/finite_chain.h"
 #include "core/series/line_reader.h"
 
 namespace driftlab::swipe {
@@ -41,7 +40,6 @@ Dictionary::Dictionary(std::vector<Entry> entries) : children_(2), commonness_(2
     const double rarest = std::log(entries_.back().count);
     const double spread = std::max(1.0, std::log(entries_.front().count) - rarest);
     for (const Entry& entry : entries_) {
-        chances_.push_back(std::sqrt(entry.count));
         Node node = root;
         for (const char c : entry.word) {
             if (after(node, c - 'a') == nowhere) {
@@ -53,7 +51,6 @@ Dictionary::Dictionary(std::vector<Entry> entries) : children_(2), commonness_(2
         }
         commonness_[node] = static_cast<float>((std::log(entry.count) - rarest) / spread);
     }
-    chances_ = normalised(chances_);
 }
 
 Dictionary Dictionary::builtIn() {

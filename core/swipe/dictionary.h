@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/random.h"
-
 namespace driftlab::swipe {
 
 inline constexpr std::size_t letters = 26;
@@ -30,10 +28,6 @@ public:
     static Dictionary read(const std::filesystem::path& path);
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-    /// By the square root of its count.
-    [[nodiscard]] const std::string& draw(Random& random) const {
-        return entries_[random.pick(chances_)].word;
-    }
 
     /// A prefix. `nowhere` stands for all that no word begins with.
     using Node = std::uint16_t;
@@ -45,7 +39,6 @@ public:
 
 private:
     std::vector<Entry> entries_;
-    std::vector<double> chances_;
     std::vector<std::array<Node, letters>> children_;
     std::vector<float> commonness_;
 };

@@ -4,8 +4,8 @@
 
 namespace driftlab::swipe {
 
-AdaGrad::AdaGrad(double rate, double floor)
-    : rate_(static_cast<float>(rate)),
+AdaGrad::AdaGrad(Rates rates, double floor)
+    : rates_(rates),
       gradient_(feature::count + blockSize),
       squares_(gradient_.size(), static_cast<float>(floor)),
       touched_(gradient_.size() / blockSize) {}
@@ -19,7 +19,9 @@ void AdaGrad::step(Weights& weights) {
         auto squares = Block::Map(&squares_[block * blockSize]);
         // A slope too small to matter would have a subnormal square, which is slow.
         squares += slope.abs().max(1e-15F).square();
-        Block::Map(&weights.all()[block * blockSize]) += rate_ * slope / squares.sqrt();
+        const auto rate =
+            static_cast<float>(block * blockSize < feature::isWord ? rates_.usual : rates_.dictionary);
+        Block::Map(&weights.all()[block * blockSize]) += rate * slope / squares.sqrt();
         slope.setZero();
     }
 }

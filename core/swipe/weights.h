@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/simd/dense.h"
 #include "core/swipe/gesture.h"
 
 /// The features of u and of A, as places in one array. u uses only the first part.
@@ -48,7 +49,8 @@ inline constexpr std::size_t ofChain = ofKey('a') + letters * (letters + 2) * la
 constexpr std::size_t ofLetterPair(char key, std::size_t previous) {
     return ofChain + ((key - 'a') * (letters + 1) + previous) * letters;
 }
-inline constexpr std::size_t isWord = ofChain + letters * (letters + 1) * letters;
+/// The dictionary's three features have a block to themselves.
+inline constexpr std::size_t isWord = simd::paddedLength(ofChain + letters * (letters + 1) * letters);
 inline constexpr std::size_t commonness = isWord + 1;
 inline constexpr std::size_t knownPrefixes = isWord + 2;
 inline constexpr std::size_t count = isWord + 3;
@@ -69,8 +71,14 @@ private:
 /// touched cost anything.
 class AdaGrad {
 public:
+    /// The dictionary's features are in every gesture, and the others in few, so they have a rate of their
+    /// own.
+    struct Rates {
+        double usual;
+        double dictionary;
+    };
     /// `floor` stands under the root, with the sum of squares.
-    AdaGrad(double rate, double floor);
+    AdaGrad(Rates rates, double floor);
 
     void add(std::size_t i, float amount) { *reach(i, 1) += amount; }
     /// The gradient's entries from `first` on, to add to.
@@ -85,9 +93,9 @@ public:
     void step(Weights& weights);
 
 private:
-    static constexpr std::size_t blockSize = 32;
+    static constexpr std::size_t blockSize = simd::rowMultiple;
 
-    float rate_;
+    Rates rates_;
     std::vector<float> gradient_;
     std::vector<float> squares_;
     std::vector<std::uint8_t> touched_;

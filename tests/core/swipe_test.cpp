@@ -91,7 +91,7 @@ private slots:
         const Weights weights = randomWeights();
         const ChainModel model(weights, probedKeys);
         const auto all = enumerate(weights);
-        AdaGrad free(1, 1);
+        AdaGrad free({1, 1}, 1);
         model.addMeanFeatures(-1, free);
         for (const auto& [alignment, chance] : all)
             addChainFeatures(probedKeys, alignment, static_cast<float>(chance), free);
@@ -100,7 +100,7 @@ private slots:
         for (const char* word : {"t", "to", "oo", "the"}) {
             double chanceOfWord = 0;
             for (const auto& [alignment, chance] : all) chanceOfWord += alignment.word() == word ? chance : 0;
-            AdaGrad clamped(1, 1);
+            AdaGrad clamped({1, 1}, 1);
             VERIFY_NEAR(model.addMeanFeaturesGiven(word, clamped), std::log(chanceOfWord), 1e-4);
             for (const auto& [alignment, chance] : all) {
                 if (alignment.word() == word)
@@ -115,7 +115,7 @@ private slots:
         const Weights weights = randomWeights();
         const ChainModel model(weights, probedKeys);
         Random random(2, Purpose::Noise);
-        AdaGrad balance(1, 1);
+        AdaGrad balance({1, 1}, 1);
         model.addMeanFeatures(-1, balance);
         for (int i = 0; i < 50'000; ++i) addChainFeatures(probedKeys, model.sample(random), 2e-5F, balance);
         VERIFY_BELOW(largestEntry(balance), 0.012);
@@ -140,7 +140,7 @@ private slots:
                             others.emplace_back(other, std::exp(scoreOf(weights, keys, other, &dictionary)))
                                 .second;
                 }
-                AdaGrad balance(1, 1);
+                AdaGrad balance({1, 1}, 1);
                 gibbs.addStepScore(alignment, law, 1, balance);
                 gibbs.addFeatures(alignment, -1, balance);
                 for (const auto& [other, weight] : others) {
