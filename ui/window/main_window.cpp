@@ -175,7 +175,7 @@ void MainWindow::buildHelpMenu() {
              tr("<h3>driftlab %1</h3><p>Contrastive estimation of transition kernels, after Liu, Ravikumar "
                 "and Risteski, <i>Contrastive learning of strong-mixing continuous-time stochastic "
                 "processes</i> "
-                "(2021).</p>"
+                "(2021), and of chains that restart, after Steinhardt and Liang (2015).</p>"
                 "<p>Plots are drawn with QCustomPlot, so this program is under the GNU GPL, version 3.</p>")
                  .arg(DRIFTLAB_VERSION));
     });
