@@ -145,8 +145,11 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
         }
     }
     if (flags.last("--entries") && !flags.last("--matrix")) settings.matrix.clear();
-    if ((flags.last("--matrix") || flags.last("--entries")) && !flags.last("--chain"))
+    if (flags.last("--matrix") || flags.last("--entries")) {
+        if (flags.last("--chain") && settings.chain != "matrix")
+            throw InputError("chain", "Give a matrix or name a chain, and not both.");
         settings.chain = "matrix";
+    }
     if (flags.last("--u") && namesAFile(settings.u)) settings.u = lawTextOfFile(settings.u);
     if (flags.all("--column").size() > 1) {
         throw InputError("column", "Only one-dimensional series are supported. Give one column.");

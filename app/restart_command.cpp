@@ -16,14 +16,14 @@ void describeBias(const BaseChain& base, const Bias& bias, Report& report) {
     report["reverse_kl"] = bias.klToLimit;
     report["chi_distance"] = bias.chiDistance;
     report["chi_bound"] = base.reversible ? Report::Json(bias.chiBound) : Report::Json();
-    report.say("KL", fmt::format("{} from π, and {} the other way", roundedText(bias.klFromLimit),
-                                 roundedText(bias.klToLimit)));
+    report.say("Bias", fmt::format("KL(π̃ ‖ π) = {}, and KL(π ‖ π̃) = {}", roundedText(bias.klFromLimit),
+                                   roundedText(bias.klToLimit)));
     report.say("χ² distance",
                roundedText(bias.chiDistance) +
                    (base.reversible ? ", with the bound " + roundedText(bias.chiBound)
                                     : "; A lacks detailed balance, so the bound does not apply"));
     for (std::size_t i = 0; i < bias.stationary.size() && bias.stationary.size() <= listedStates; ++i)
-        report.say(fmt::format("State {}", i + 1), roundedText(bias.stationary[i], 9));
+        report.say(fmt::format("π̃ of state {}", i + 1), roundedText(bias.stationary[i], 9));
 }
 
 }  // namespace

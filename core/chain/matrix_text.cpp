@@ -93,11 +93,20 @@ public:
     explicit MatrixReader(std::string field) : field_(std::move(field)) {}
 
     void read(std::string_view line) {
+        if (trimmed(line).starts_with('[') && line.find(';') != std::string_view::npos) {
+            for (const std::string_view row : split(line, ';')) read(row);  // As in MATLAB.
+            return;
+        }
         std::vector<std::string_view> fields = entriesOf(line);
         if (fields.empty() || fields.front().starts_with('#')) return;
+        // An empty corner stands over the rows' names, which may be numbers too.
+        if (rows_.empty() && !hasHeader_ && (line.starts_with(',') || line.starts_with(';'))) {
+            hasHeader_ = hasRowNames_ = true;
+            return;
+        }
         const auto isWord = [](std::string_view text) { return !readEntry(text) && !parseNumber(text); };
         if (rows_.empty() && std::ranges::all_of(fields, isWord) && !std::exchange(hasHeader_, true)) return;
-        if (hasHeader_ && isWord(fields.front())) fields.erase(fields.begin());
+        if (hasRowNames_ || (hasHeader_ && isWord(fields.front()))) fields.erase(fields.begin());
         if (std::max(fields.size(), rows_.size() + 1) > limits::chainStates)
             fail("A chain can have at most " + countText(limits::chainStates) + " states.");
         rows_.push_back(readRow(fields, fmt::format("Row {}", rows_.size() + 1), field_));
@@ -108,7 +117,7 @@ public:
         if (n == 0) fail("The matrix holds no numbers.");
         for (std::size_t i = 0; i < n; ++i) {
             if (rows_[i].size() != n)
-                fail(fmt::format("The matrix is not square: it has {} rows, and row {} has {} entries.", n,
+                fail(fmt::format("The matrix is not square: its height is {}, and row {} has length {}.", n,
                                  i + 1, rows_[i].size()));
         }
         std::vector<double> weights;
@@ -138,6 +147,7 @@ private:
     std::string field_;
     std::vector<EntryRow> rows_;
     bool hasHeader_ = false;
+    bool hasRowNames_ = false;
 };
 
 }  // namespace

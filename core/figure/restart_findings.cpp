@@ -44,8 +44,8 @@ std::shared_ptr<const BaseChain> askedChain(Scene& scene) {
     });
 }
 
-std::shared_ptr<const Restarting> restartingOf(Scene& scene, const std::shared_ptr<const BaseChain>& base) {
-    const std::string& text = scene.viewpoint().settings.u;
+std::shared_ptr<const Restarting> restartingOf(Scene& scene, const std::shared_ptr<const BaseChain>& base,
+                                               const std::string& text) {
     const std::size_t start = base->startAt(scene.x0());
     return scene.remember({base}, {fingerprint(text), static_cast<double>(start)}, [&] {
         Masses u = base->restartLaw(text, start);
@@ -58,11 +58,12 @@ std::shared_ptr<const Restarting> restartingOf(Scene& scene, const std::shared_p
 
 std::shared_ptr<const Restarting> restarting(Scene& scene) {
     const std::shared_ptr<const BaseChain> base = askedChain(scene);
-    return base ? restartingOf(scene, base) : nullptr;
+    return base ? restartingOf(scene, base, scene.viewpoint().settings.u) : nullptr;
 }
 
 std::shared_ptr<const Restarting> restartingDiffusion(Scene& scene) {
-    return restartingOf(scene, diffusionChain(scene));
+    const Settings& asked = scene.viewpoint().settings;
+    return restartingOf(scene, diffusionChain(scene), asked.chain == "diffusion" ? asked.u : Settings().u);
 }
 
 const Powers& powers(Scene& scene, const Restarting& chain) {

@@ -17,7 +17,7 @@ struct Restarting {
 
 /// Null while a learned kernel is not ready. Throws an InputError for a bad matrix or u.
 std::shared_ptr<const Restarting> restarting(Scene& scene);
-/// The same for the run's diffusion, whichever chain is asked for.
+/// The same for the run's diffusion, whichever chain is asked for. If that is another, u is uniform.
 std::shared_ptr<const Restarting> restartingDiffusion(Scene& scene);
 
 const Powers& powers(Scene& scene, const Restarting& chain);

@@ -161,11 +161,13 @@ std::optional<Figure> likelihoodFit(Scene& scene) {
                 {.label = "state", .range = {0.6, LineModel::states + 0.4}, .whole = true},
                 {"probability", {0, 0.3}},
                 {{"target", "target", Role::Truth, Mark::Area, states, LineModel::target()},
-                 {"u", "u, a Gaussian", Role::Contrast, Mark::Line, states, model.u()},
+                 {"u", "u", Role::Contrast, Mark::Line, states, model.u()},
                  {"restarted", "π̃", Role::Restarted, Mark::Line, states, law}}};
     panel.card = Card{
         {{Say::Heading, "A model small enough to enumerate"},
-         {Say::Sentence, "u has one peak. A, which only steps to a neighbour, must learn to make the other."},
+         {Say::Sentence,
+          "u is a Gaussian, and cannot have two peaks. A, which only steps to a neighbour, must learn to "
+          "make them."},
          {Say::Value, "Chance ε", {typesetText(epsilon)}},
          {Say::Value, "Distance from the target", {typesetText(totalVariation(law, LineModel::target()), 2)}},
          {Say::Remark,

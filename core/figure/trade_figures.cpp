@@ -40,12 +40,20 @@ Figure tradeCurves(Scene& scene, const findings::Restarting& chain, Interval cha
               [&](std::size_t i) { return biases[i].klToLimit; }),
         curve({"chi", "χ² distance d", Role::Truth}, [&](std::size_t i) { return biases[i].chiDistance; })};
     std::vector<double> heights;
-    for (const Trace& trace : cost.traces) heights.insert(heights.end(), trace.y.begin(), trace.y.end());
+    for (Trace& trace : cost.traces) {
+        if (trace.y.empty()) trace.label += " = ∞";
+        heights.insert(heights.end(), trace.y.begin(), trace.y.end());
+    }
+    if (totalVariation(chain.u, chain.limit) < 1e-12) {
+        cost.title = "No price: A leaves this u as it is, so π̃ = π";
+        heights = {1e-6, 0.1};
+    }
     if (!heights.empty()) heights.push_back(10 * std::ranges::max(heights));
     cost.y = decadeAxis("distance", heights, 10);
     if (base.reversible) {
         cost.traces.push_back(
             curve({"bound", "d's bound", Role::Bound}, [&](std::size_t i) { return biases[i].chiBound; }));
+        if (cost.traces.back().y.empty()) cost.traces.back().label += " = ∞";
     } else {
         cost.title += " (no detailed balance, so no bound)";
     }

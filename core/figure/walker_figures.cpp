@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 
 #include "core/base/text.h"
 #include "core/figure/builders.h"
@@ -88,6 +89,20 @@ Card restartCard(const BaseChain& base, const Bias& bias, double epsilon) {
     return card;
 }
 
+/// Each end draws its own half of an edge. A move that is much likelier than its reverse gets an arrow.
+void addMove(Trace& trace, const BaseChain& base, std::size_t from, std::size_t to) {
+    const std::complex<double> start(base.layout(from, 0), base.layout(from, 1));
+    const std::complex<double> way = std::complex(base.layout(to, 0), base.layout(to, 1)) - start;
+    const auto addSegment = [&](std::complex<double> a, std::complex<double> b) {
+        for (const std::complex<double> end : {a, b}) trace.add(end.real(), end.imag());
+    };
+    const double back = base.chain.row(to)[from];
+    addSegment(start, start + way * (back > 0 ? 0.5 : 1));
+    if (base.chain.row(from)[to] < 3 * back) return;
+    for (const double turn : {-0.5, 0.5})
+        addSegment(start + way * 0.55, start + way * 0.55 - std::polar(0.09, std::arg(way) + turn));
+}
+
 Panel graphPanel(const BaseChain& base) {
     Trace common{"moves", "", Role::Neutral, Mark::Segments};
     Trace rare{.key = "rare-moves", .label = "below 0.02", .mark = Mark::Segments, .variant = 2};
@@ -99,10 +114,7 @@ Panel graphPanel(const BaseChain& base) {
             const double chance = base.chain.row(i)[j];
             if (chance > 0 && lines.size() < 9)
                 lines.push_back(fmt::format("to {}: {}", j + 1, typesetText(chance)));
-            const double likelier = std::max(chance, base.chain.row(j)[i]);
-            if (j >= i || likelier == 0) continue;
-            for (const std::size_t end : {i, j})
-                (likelier < 0.02 ? rare : common).add(base.layout(end, 0), base.layout(end, 1));
+            if (chance > 0 && j != i) addMove(chance < 0.02 ? rare : common, base, i, j);
         }
         nodes.tags.push_back({i, joined(lines, "\n")});
     }
@@ -203,7 +215,7 @@ std::optional<Figure> stagedWalk(Scene& scene) {
     Random random(scene.run().settings.seed, Purpose::Walk, 1);
     Trace line{"walk", "", Role::Restarted, Mark::Hairline};
     Trace first{"first", "first stage: a draw from u", Role::Contrast, Mark::Dots};
-    Trace between{"between", "the stages between", Role::Real, Mark::Dots};
+    Trace between{"between", "the stages between", Role::Neutral, Mark::Rings};
     Trace last{"last", "the last stage", Role::Restarted, Mark::Cloud};
     for (std::size_t step = 0, stage = 0, state = 0; step <= stepsInView;
          ++step, stage = random.pick(cycle.row(stage))) {

@@ -146,7 +146,9 @@ Masses BaseChain::restartLaw(std::string_view text, std::size_t start) const {
     if (name == "start") return pointMass(chain.size(), start);
     if (name == "uniform")
         return isOnLine() ? lawOfFormula("1", places, edges) : normalised(Masses(chain.size(), 1));
-    if (isOnLine() && name.find_first_of(",;") == std::string::npos) return lawOfFormula(text, places, edges);
+    const bool isList = name.find_first_of(",; ") != std::string::npos &&
+                        name.find_first_not_of("0123456789.e-/,; ") == std::string::npos;
+    if (isOnLine() && !isList) return lawOfFormula(text, places, edges);
     if (name.empty() || name.find_first_of("0123456789.[+-") != 0)
         throw InputError("u",
                          "u must be uniform, stationary, start, or a probability for each state, but it is " +

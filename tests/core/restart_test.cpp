@@ -115,7 +115,7 @@ private slots:
         const auto fault = [](const char* entries) {
             return std::string(refusal([&] { chainFromText(entries, false); }).what());
         };
-        VERIFY_CONTAINS(fault("1 0 | 0 1 0"), "not square: it has 2 rows, and row 2 has 3");
+        VERIFY_CONTAINS(fault("1 0 | 0 1 0"), "not square: its height is 2, and row 2 has length 3");
         VERIFY_CONTAINS(fault("1 0 | -0.1 1.1"), "Row 2 has '-0.1' in column 1, which is negative");
         VERIFY_CONTAINS(fault("1 0 | nan 1"), "Row 2");
         VERIFY_CONTAINS(fault("0.5 0.4 | 0 1"), "Row 1 sums to 0.9");
@@ -136,6 +136,8 @@ private slots:
             chainFromFile(scratch.write("m.csv", "\xEF\xBB\xBF,a,b\r\na,0.25,0.75\r\nb,1,0\r\n\r\n"), false)
                 .row(0)[1],
             0.75);
+        for (const char* text : {",0,1\n0,0.25,0.75\n1,1,0\n", "[0.25 0.75; 1 0]"})
+            QCOMPARE(chainFromFile(scratch.write("m.csv", text), false).row(0)[1], 0.75);
     }
 
     void theDiffusionsChainHasItsRatesAndTheRestartedVariance() {

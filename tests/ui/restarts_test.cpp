@@ -36,6 +36,7 @@ private slots:
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.shown("u-message"), "the chain has 3 states");
         QCOMPARE(driver.plot("restart-laws").figure(), before);
+        VERIFY_CONTAINS(driver.shown("hint-6"), "last good result");
         driver.type("u", "0.5, 0.5, 0");
         QVERIFY(driver.settle());
         QVERIFY(driver.shown("u-message").isEmpty());
@@ -59,6 +60,8 @@ private slots:
         driver.answer(scratch.write("flip.csv", "0,1\n1,0\n"));
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.shown("restart-laws-card"), "periodic");
+        driver.click("edit-matrix");
+        QCOMPARE(driver.window.findChildren<QTableWidget*>("matrix-table").back()->item(0, 1)->text(), "1");
     }
 
     void aSwipedWordIsReadAndRestartsLeadAtTheDefaultBudget() {

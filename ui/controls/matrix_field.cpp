@@ -6,6 +6,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
+#include "core/base/text.h"
 #include "core/chain/matrix_text.h"
 #include "ui/controls/fields.h"
 #include "ui/controls/value_row.h"
@@ -62,6 +63,10 @@ public:
             submit();
         });
         check();
+        if (!settings.matrix.empty())
+            message_->say(tr("This is not the open file, which is too large for the table or has a fault. An "
+                             "edit here takes its place."),
+                          Tone::Caution);
     }
 
 private:
@@ -126,6 +131,27 @@ private:
     QPushButton* transpose_;
 };
 
+/// The settings with their file's matrix as their entries, if it is good and small enough for the table. If
+/// it is not, they still name the file.
+Settings editable(Settings settings) {
+    if (settings.matrix.empty() || QFileInfo(QString::fromStdString(settings.matrix)).size() > 20'000)
+        return settings;
+    try {
+        const FiniteChain chain = chainFromFile(settings.matrix, settings.transpose);
+        if (chain.size() > mostEditedStates) return settings;
+        settings.entries.clear();
+        for (std::size_t i = 0; i < chain.size(); ++i) {
+            for (const double entry : chain.row(i)) settings.entries += roundedText(entry, 12) + ' ';
+            if (i + 1 < chain.size()) settings.entries += "| ";
+        }
+        settings.matrix.clear();
+        settings.transpose = false;
+    } catch (const InputError&) {
+        return settings;  // The side panel says why.
+    }
+    return settings;
+}
+
 /// The user's own matrix: typed into a table, or in a file.
 class MatrixField : public Field {
 public:
@@ -142,8 +168,8 @@ public:
         setToolTip(tr("Type the matrix into a table, or take it from a CSV file"));
         connect(table, &QPushButton::clicked, this, [this] {
             (new MatrixEditor(
-                 this->document().settings(), [this](const QString& text) { use({}, text.toStdString()); },
-                 this))
+                 editable(this->document().settings()),
+                 [this](const QString& text) { use({}, text.toStdString()); }, this))
                 ->open();
         });
         connect(file, &QPushButton::clicked, this, [this] {

@@ -18,7 +18,7 @@ constexpr std::size_t rankedWords = 5;
 SwipePage::SwipePage(Document& document, const Session& session)
     : Page(document, {"Swipe typing",
                       "Swipe a word, or type one. With the same few steps, the chain that was trained to "
-                      "restart reads it best."}),
+                      "restart gets the most words right."}),
       lab_(new SwipeLab(this)) {
     auto* top = new QHBoxLayout;
     top->addLayout(makeInput(), 1);
@@ -38,6 +38,7 @@ SwipePage::SwipePage(Document& document, const Session& session)
 QLayout* SwipePage::makeInput() {
     word_ = new TextBox(this);
     word_->setObjectName("swipe-word");
+    word_->allowSpaces();
     word_->setAccessibleName(tr("Word"));
     word_->setToolTip(tr("Type a word of up to 8 letters, and a gesture is made for it"));
     word_->setPlaceholderText(tr("Type a word"));
@@ -59,9 +60,12 @@ QLayout* SwipePage::makeInput() {
     message_->setObjectName("swipe-message");
     column->addWidget(keyboard_ = new Keyboard(this), 1);
     connect(word_, &TextBox::entered, this, &SwipePage::type);
+    connect(word_, &TextBox::textChanged, again,
+            [again](const QString& text) { again->setEnabled(!text.isEmpty()); });
     connect(again, &QPushButton::clicked, this, [this] { type(word_->text()); });
     connect(keyboard_, &Keyboard::swiped, this, [this](const std::vector<swipe::Spot>& samples) {
         word_->clear();
+        message_->say(QString::fromStdString(lab_->problem()), Tone::Error);
         lab_->read(swipe::keysUnder(samples));
     });
     return column;
@@ -110,7 +114,8 @@ void SwipePage::showWords() {
     for (const SwipeLab::Reading& reading : lab_->readings().methods) {
         card.lines[1].values.emplace_back(swipe::methodNames.at(static_cast<std::size_t>(reading.method)));
         for (std::size_t rank = 0; rank < rankedWords; ++rank) {
-            const bool exists = rank < reading.words.size();
+            const bool exists =
+                rank < reading.words.size() && (rank == 0 || reading.words[rank].second >= 0.005);
             card.lines[2 + rank].values.push_back(
                 exists ? printable(reading.words[rank].first, 9) + " " +
                              std::to_string(qRound(100 * reading.words[rank].second)) + "%"

@@ -122,7 +122,9 @@ std::vector<Page*> restartPages(Document& document) {
                      {{"staged-walk", 0, 0, 6}, {"staged-gap", 1, 0, 4}, cardAt("staged-gap", 1, 4)}),
         new GridPage(
             document,
-            {"By contrast", "Make the wells too deep to leave, and only the restarted series learns both."},
+            {"By contrast",
+             "This page always uses the diffusion. If its wells are too deep to leave, only the restarted "
+             "series learns both."},
             {{"restarted-kernel", 0, 0, 6}, {"restarted-slices", 1, 0, 4}, cardAt("restarted-slices", 1, 4)}),
         new GridPage(
             document,

@@ -13,6 +13,11 @@ QList<InteractivePlot*> Page::plots() const {
 }
 
 void Page::present(const Illustrator::Delivery& delivery, const QString& reason) {
+    const bool refused = std::ranges::any_of(plots_, [&](const auto& named) {
+        return named.second->figure() && delivery.figures.contains(named.first) &&
+               !delivery.figures.at(named.first).field.empty();
+    });
+    if (std::exchange(outOfDate_, refused) != refused) emit hintChanged();
     for (const auto& [name, plot] : plots_) {
         const auto found = delivery.figures.find(name);
         if (found == delivery.figures.end() || !plot->isVisibleTo(this)) continue;

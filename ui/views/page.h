@@ -35,6 +35,8 @@ public:
     /// A figure that is not ready is veiled with `reason`.
     virtual void present(const Illustrator::Delivery& delivery, const QString& reason);
     void wait(const QString& reason);
+    /// Whether a setting of the page's own was refused, so that it shows an earlier result.
+    [[nodiscard]] bool isOutOfDate() const { return outOfDate_; }
 
 signals:
     void hintChanged();
@@ -47,6 +49,7 @@ protected:
 private:
     Document& document_;
     Words words_;
+    bool outOfDate_ = false;
     std::vector<std::string> figures_;
     std::map<std::string, InteractivePlot*> plots_;
     std::map<std::string, CardView*> cards_;

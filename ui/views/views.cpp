@@ -70,7 +70,7 @@ void Views::watchVisible() {
 void Views::showRun() {
     const Snapshot& run = session_.run();
     Page& page = view().page();
-    if (session_.isOutOfDate() && run.scorer && !page.figures().empty()) {
+    if (page.isOutOfDate() || (session_.isOutOfDate() && run.scorer && !page.figures().empty())) {
         view().hint().say(tr("These plots are the last good result. They will follow the settings once the "
                              "one marked in red is put right."),
                           Tone::Caution);
