@@ -17,6 +17,7 @@ Report sweep(const Invocation& invocation);
 Report restart(const Invocation& invocation);
 Report swipeTyping(const Invocation& invocation);
 Report exportFigure(const Invocation& invocation);
+Report bench(const Invocation& invocation);
 
 /// Returns the exit status once the window has been closed.
 int openWindow(const Invocation& invocation);

@@ -1,8 +1,4 @@
-#include <QApplication>
 #include <QFileInfo>
-#include <array>
-#include <cstdlib>
-#include <iostream>
 
 #include "app/commands.h"
 #include "core/base/text.h"
@@ -11,38 +7,10 @@
 #include "ui/plot/export.h"
 #include "ui/window/appearance.h"
 #include "ui/window/main_window.h"
+#include "app/application.h"
 
 namespace driftlab::app {
 namespace {
-
-/// Qt aborts if it cannot reach a display. This turns that into an ordinary failure, and keeps its chatter
-/// out.
-void onQtMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
-    if (type != QtFatalMsg) return;
-    const bool noDisplay = message.contains("platform plugin");
-    std::cerr << "driftlab: "
-              << (noDisplay ? "Cannot open a window, because no display can be reached. The subcommands need "
-                              "none: see --help."
-                            : message.toStdString())
-              << '\n';
-    std::_Exit(1);
-}
-
-/// Qt is given no arguments, so that it cannot mistake a formula or a path for one of its own flags.
-class Application {
-public:
-    Application() {
-        const QtMessageHandler usual = qInstallMessageHandler(onQtMessage);
-        application_.emplace(count_, arguments_.data());
-        qInstallMessageHandler(usual);
-    }
-
-private:
-    std::string name_ = "driftlab";
-    std::array<char*, 2> arguments_{name_.data(), nullptr};
-    int count_ = 1;
-    std::optional<QApplication> application_;
-};
 
 Report listFigures() {
     Report report;
@@ -56,8 +24,7 @@ Report listFigures() {
 }  // namespace
 
 void writeFigure(const Figure& figure, const std::string& path) {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    const Application application;
+    const Application application(Application::Display::None);
     ui::exportFigure(figure, path);
 }
 
@@ -96,9 +63,9 @@ int openWindow(const Invocation& invocation) {
         if (QFileInfo::exists(files.back())) continue;
         throw InputError("", inQuotes(file) +
                                  " is neither a file nor a subcommand. The subcommands are truth, simulate, "
-                                 "learn, mixing, bounds, sweep, restart, swipe and export.");
+                                 "learn, mixing, bounds, sweep, restart, swipe, export and bench.");
     }
-    const Application application;
+    const Application application(Application::Display::Needed);
     ui::dressApplication();
     ui::MainWindow window(invocation.settings);
     if (!files.empty()) {

@@ -58,15 +58,9 @@ std::string typeOf(const Setting& setting) {
 }
 
 std::string groupOf(const Setting& setting) {
-    if (setting.stage == Stage::Data || setting.key == "lag") return "Measured series";
-    if (setting.stage == Stage::Pairs || setting.stage == Stage::Classifier) return "Learning";
-    if (setting.stage != Stage::View) return "Process";
-    const auto isAmong = [&](std::initializer_list<std::string_view> keys) {
-        return std::ranges::count(keys, setting.key) > 0;
-    };
-    if (isAmong({"delta", "wanted_gap", "complexity"})) return "Guarantees";
-    if (isAmong({"budget", "words"})) return "Swipe typing";
-    return setting.key == "x0" ? "Start" : "Restarts";
+    if (!setting.topic.empty()) return std::string(setting.topic);
+    if (setting.stage == Stage::Data) return "Measured series";
+    return setting.stage >= Stage::Pairs ? "Learning" : "Process";
 }
 
 /// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it
@@ -259,7 +253,9 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     flags.add(simulate, "--out", "FILE", "Write the path as CSV; without this, only a summary is printed");
     flags.add(simulate, "--paths", "N", "Simulate N independent paths, and give the CSV a path column");
     add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
-        {"Process", "Measured series", "Learning"});
+        {"Process", "Measured series", "Learning"})
+        .add_flag("--baselines", invocation.baselines,
+                  "Also fit and score Euler, a linear Gaussian, a histogram and a KDE");
     CLI::App& mixing =
         add(Command::Mixing, "mixing", "How fast the process forgets its start", {"Process", "Start"});
     flags.add(mixing, "--times", "T,T", fmt::format("The times at which to report β [{}]", usualTimes));
@@ -285,6 +281,11 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     flags.add(exporter, "--figure", "NAME", "The figure to write; see --list");
     flags.add(exporter, "--out", "FILE", "Where to write it: a .png, .pdf, .svg or .csv file");
     exporter.add_flag("--list", invocation.list, "Print the figures' names");
+    CLI::App& bench =
+        add(Command::Bench, "bench", "Measure the speed of training, simulation and the window", {});
+    flags.add(bench, "--part", "NAME", "Measure only training, ensemble, kernel or frames; repeatable");
+    flags.add(bench, "--soak", "SECONDS",
+              "Work the window for so long, and report its memory, in place of the rest");
 
     try {
         program.parse(argc, argv);
@@ -308,6 +309,9 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     invocation.rate = numberFrom(flags, "rate", {1e-6, 10});
     invocation.dictionaryRate = numberFrom(flags, "dictionary-rate", {1e-6, 10});
     invocation.drawPower = numberFrom(flags, "draw-power", {0, 2});
+    invocation.soak = numberFrom(flags, "soak", {1, 1e6});
+    invocation.parts = flags.all("--part");
+    if (const auto u = flags.last("--u"); u && namesAFile(*u)) invocation.lawFile = u;
     invocation.pinned = flags.last("--pinned");
     invocation.files = flags.all("file");
     invocation.experiment = flags.last("--experiment");

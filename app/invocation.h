@@ -10,7 +10,7 @@
 
 namespace driftlab::app {
 
-enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Restart, Swipe, Export };
+enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Restart, Swipe, Export, Bench };
 
 struct SweepRequest {
     std::vector<Variation> variations{};
@@ -29,6 +29,7 @@ struct Invocation {
     std::optional<std::string> experiment{};
     std::optional<std::string> save{};
     std::optional<std::string> at{};
+    std::optional<std::string> lawFile{};  ///< What --u was read from.
     std::optional<std::string> out{};
     std::optional<std::string> figure{};
     std::optional<std::size_t> threads{};
@@ -41,7 +42,10 @@ struct Invocation {
     std::optional<double> rate{};
     std::optional<double> dictionaryRate{};
     std::optional<double> drawPower{};
+    std::optional<double> soak{};
+    std::vector<std::string> parts{};
     bool alsoLearn = false;
+    bool baselines = false;
     bool json = false;
     bool list = false;
 };

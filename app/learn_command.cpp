@@ -6,6 +6,9 @@
 #include "core/experiment/pipeline.h"
 #include "core/experiment/warnings.h"
 #include "core/series/series_file.h"
+#include "core/baseline/baselines.h"
+#include "core/contrast/pair_supply.h"
+#include "core/learn/bootstrap.h"
 
 namespace driftlab::app {
 namespace {
@@ -17,13 +20,17 @@ void describeData(const Snapshot& run, Report& report) {
     report["transitions"] = transitions;
     report["segments"] = series.segments.size();
     report["mean"] = meanOf(series.values);
-    report["training_pairs"] = run.task->training.size();
+    const std::size_t trainingPairs = PairSupply(*run.task).size();
+ report["training_pairs"] = trainingPairs;
     report["held_out_pairs"] = run.task->heldOut.size();
     report.say("Observations", fmt::format("{} of {}, with mean {}", countText(series.size()), series.name,
                                            roundedText(meanOf(series.values).front(), 5)));
     report.say("Transitions", countText(transitions));
-    report.say("Pairs", fmt::format("{} to train on, {} held out", countText(run.task->training.size()),
+    report.say("Pairs", fmt::format("{} to train on, {} held out", countText(trainingPairs),
                                     countText(run.task->heldOut.size())));
+    report["mirrored"] = run.task->mirrored;
+    if (run.task->recipe.mirror == Recipe::Mirror::IfReversible)
+        report.say("Mirrored", run.task->mirrored ? "yes: the series looks reversible" : "no: the series does not look reversible");
 }
 
 void describeScores(const Snapshot& run, Report& report) {
@@ -49,6 +56,34 @@ void describeScores(const Snapshot& run, Report& report) {
     report["epochs"] = run.training.epochs;
     report["pairs_per_second"] = run.training.pairsPerSecond;
     report.say("Training speed", roundedText(run.training.pairsPerSecond / 1e6) + " million pairs a second");
+    report["training_seconds"] = run.training.seconds;
+}
+
+void describeBaselines(const Snapshot& run, Report& report) {
+    const auto row = [&](const std::string& label, std::optional<double> kl, double likelihood, double seconds, const std::string& tuning) {
+        report.say(label, std::string(trimmed(fmt::format("{:<10} {:<15.6g} {:<8.3f} {}", kl ? roundedText(*kl, 3) : "-", likelihood, seconds, tuning))));
+    };
+    report.say("Estimate", "KL         Log-likelihood  Seconds  Tuned to");
+    for (const Baseline& baseline : fitBaselines(run)) {
+        Report::Json& entry = report["baselines"][baseline.key];
+        if (baseline.kl) entry["kl"] = *baseline.kl;
+        entry["held_out_log_likelihood"] = baseline.heldOutLogLikelihood;
+        entry["seconds"] = baseline.seconds;
+        entry["tuning"] = baseline.kernel.tuning;
+        row("  " + baseline.label, baseline.kl, baseline.heldOutLogLikelihood, baseline.seconds, baseline.kernel.tuning);
+    }
+    const Scores& scores = *run.training.summary;
+    row("  learned", scores.truth ? std::optional(scores.truth->kl) : std::nullopt, scores.heldOutLogLikelihood, run.training.seconds, "");
+}
+
+void describeBand(const Snapshot& run, const PointPairs& at, const std::vector<double>& density, Report& report) {
+    const DensityBand band = DensityBand::around(density, run.replicates, at);
+    report["density_low"] = band.low;
+    report["density_high"] = band.high;
+    for (std::size_t i = 0; i < at.size(); ++i) {
+        report.say(fmt::format("95% band at ({}, {})", roundedText(at.from(i, 0), 8), roundedText(at.to(i, 0), 8)),
+                   roundedText(band.low[i], 4) + " to " + roundedText(band.high[i], 4));
+    }
 }
 
 }  // namespace
@@ -72,12 +107,18 @@ Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& rep
 Report learn(const Invocation& invocation) {
     const PointPairs at = invocation.at ? readPairs(*invocation.at) : PointPairs();
     Report report;
-    const Snapshot run = runToEnd(invocation.settings, 1, report);
+    Settings settings = invocation.settings;
+    if (std::exchange(settings.uncertainty, settings.uncertainty && at.size() > 0) && at.size() == 0)
+        report.warn("The uncertainty band is reported at the points of --at FILE, and there are none.");
+    const Snapshot run = runToEnd(settings, 1, report);
     if (run.process) describePotential(run.process->potential(), run.settings.eta, report);
     describeData(run, report);
     describeScores(run, report);
     const LearnedKernel& kernel = *run.training.checkpoints.back().kernel;
-    report.sayDensities(at, kernel.density(at, LearnedKernel::Precision::Report));
+    const std::vector<double> density = kernel.density(at, LearnedKernel::Precision::Report);
+    if (invocation.baselines) describeBaselines(run, report);
+    report.sayDensities(at, density);
+    if (!run.replicates.empty()) describeBand(run, at, density, report);
     return report;
 }
 

@@ -26,6 +26,7 @@ Report runSubcommand(const Invocation& invocation) {
         case Command::Sweep: return sweep(invocation);
         case Command::Restart: return restart(invocation);
         case Command::Swipe: return swipeTyping(invocation);
+        case Command::Bench: return bench(invocation);
         default: return exportFigure(invocation);
     }
 }
@@ -42,7 +43,8 @@ bool areOneFile(const std::string& a, const std::string& b) {
 void protectFiles(const Invocation& invocation) {
     std::vector<std::string> used = invocation.sweep.from;
     used.insert(used.end(), {invocation.settings.data, invocation.settings.matrix, invocation.settings.words,
-                             invocation.at.value_or(""), invocation.pinned.value_or("")});
+                             invocation.lawFile.value_or(""), invocation.at.value_or(""),
+                             invocation.pinned.value_or("")});
     const auto claim = [&](const std::optional<std::string>& output, const std::string& field) {
         if (!output) return;
         if (std::ranges::any_of(used, [&](const std::string& file) { return areOneFile(file, *output); })) {

@@ -49,11 +49,6 @@ double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transiti
     });
 }
 
-PointPairs heldOutTransitions(const Dataset& dataset, std::size_t most) {
-    return dataset.series->pairsAt(dataset.series->transitionStarts(dataset.lag, dataset.heldOut, most),
-                                   dataset.lag);
-}
-
 }  // namespace
 
 Scorer::Scorer(std::shared_ptr<const Task> task, const TrueKernel* truth, const Job& job)
@@ -61,7 +56,7 @@ Scorer::Scorer(std::shared_ptr<const Task> task, const TrueKernel* truth, const 
       rows_(scoreGrid(*task_, truth, job)),
       trainingSample_(task_->training.select(spreadIndices(task_->training.size(), sampledPairs))),
       heldOutSample_(task_->heldOut.select(spreadIndices(task_->heldOut.size(), sampledPairs))),
-      transitionSample_(heldOutTransitions(*task_->dataset, sampledPairs)) {
+      transitionSample_(task_->dataset->transitions(task_->dataset->heldOut, sampledPairs)) {
     if (truth != nullptr) references_ = References::of(rows_, *truth, *task_->contrast);
 }
 
@@ -73,8 +68,10 @@ Scores Scorer::quick(const LearnedKernel& kernel) const {
     std::vector<double> starts;
     std::vector<double> logMasses;
     double below = 0;
+    std::vector<std::vector<double>> allLogits(rows_.size());
+    parallelFor(rows_.size(), [&](std::size_t r) { allLogits[r] = kernel.logits(rows_[r].pairs()); });
     for (const ScoreRow& row : rows_) {
-        const std::vector<double> logits = kernel.logits(row.pairs());
+        const std::vector<double>& logits = allLogits[starts.size()];
         std::vector<double> logRaw = row.logContrast;
         for (std::size_t i = 0; i < logits.size(); ++i) logRaw[i] += logits[i];
         starts.push_back(row.from);
@@ -112,7 +109,7 @@ Scores Scorer::full(const LearnedKernel& kernel, const Job& job) const {
         job.throwIfCancelled();
         logMasses[i] = kernel.logRowMass(starts[i], LearnedKernel::Precision::Report);
     });
-    const PointPairs transitions = heldOutTransitions(*task_->dataset, task_->dataset->series->size());
+    const PointPairs transitions = task_->dataset->transitions(task_->dataset->heldOut);
     scores.heldOutLogLikelihood = meanLogLikelihood(kernel, transitions, starts, logMasses, job);
     return scores;
 }

@@ -13,6 +13,8 @@ namespace driftlab {
 
 /// ∫ p dx′ before normalising: its mean over x, and its extremes over the central 99% of x.
 struct RowMass {
+    /// A mean outside this says that something went wrong.
+    static constexpr Interval trusted{0.7, 1.4};
     double mean = 0;
     double lowest = 0;
     double highest = 0;

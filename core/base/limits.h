@@ -12,6 +12,7 @@ inline constexpr std::size_t fewestTransitions = 100;
 inline constexpr double integratorSteps = 2e10;
 inline constexpr double stepsPerObservation = 1e7;
 inline constexpr double trainingOperations = 1e14;
+inline constexpr std::size_t pairsInEpoch = 200'000'000;
 inline constexpr std::size_t hiddenLayers = 8;
 inline constexpr std::size_t hiddenUnits = 1024;
 inline constexpr std::size_t meshElements = 4000;

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+#include <algorithm>
 
 namespace driftlab {
 
@@ -59,6 +60,17 @@ struct PointPairs {
         return {from.select(indices), to.select(indices)};
     }
 };
+
+/// Each pair as one point of ℝ²ᵈ.
+inline Points sideBySide(const PointPairs& pairs) {
+    const std::size_t d = pairs.dimension();
+    Points joint(pairs.size(), 2 * d);
+    for (std::size_t k = 0; k < d; ++k) {
+        std::ranges::copy(pairs.from.axis(k), joint.axis(k).begin());
+        std::ranges::copy(pairs.to.axis(k), joint.axis(d + k).begin());
+    }
+    return joint;
+}
 
 /// One row of a kernel on the line: `x` paired with each of `targets`.
 inline PointPairs pairsFrom(double x, std::vector<double> targets) {

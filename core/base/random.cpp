@@ -42,6 +42,12 @@ std::uint64_t Random::geometric(double chance) {
     return static_cast<std::uint64_t>(std::min(std::log(uniform()) / std::log1p(-chance), 0x1p62));
 }
 
+void Random::shuffle(std::span<std::uint32_t> items) {
+    Random local = *this;  // A copy stays in a register.
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[local.below(i)]);
+    *this = local;
+}
+
 std::size_t Random::below(std::size_t count) {
     return static_cast<std::size_t>(uniform() * static_cast<double>(count));
 }

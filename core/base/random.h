@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace driftlab {
 
@@ -21,7 +22,9 @@ enum class Purpose : std::uint64_t {
     ExactSamples = 12,
     Paths = 13,
     Gestures = 14,
-    Decoding = 15
+    Decoding = 15,
+ Negatives = 16,
+ Resampling = 17
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.
@@ -38,6 +41,7 @@ public:
     std::size_t below(std::size_t count);
     /// The failures before the first success, where each try has that `chance`. At most 2⁶².
     std::uint64_t geometric(double chance);
+    void shuffle(std::span<std::uint32_t> items);
     /// An index, with probabilities that sum to 1.
     template <class Probabilities>
     std::size_t pick(const Probabilities& probabilities) {

@@ -1,8 +1,26 @@
 #include "core/base/worker.h"
 
-namespace driftlab {
+#ifdef __linux__
+#include <sys/resource.h>
+#endif
 
-Worker::Worker() : thread_([this](const std::stop_token& closing) { serve(closing); }) {}
+namespace driftlab {
+namespace {
+
+/// On Linux this is the calling thread's alone, and the threads that it starts for its loops inherit it.
+void lowerPriority() {
+#ifdef __linux__
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+#endif
+}
+
+}  // namespace
+
+Worker::Worker(Priority priority)
+    : thread_([this, priority](const std::stop_token& closing) {
+          if (priority == Priority::Low) lowerPriority();
+          serve(closing);
+      }) {}
 
 Worker::~Worker() {
     runInstead(nullptr);

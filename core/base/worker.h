@@ -16,7 +16,10 @@ class Worker {
 public:
     using Task = std::function<void(const std::stop_token&)>;
 
-    Worker();
+    /// Low leaves the cores to the window whenever it wants them.
+    enum class Priority { Usual, Low };
+
+    explicit Worker(Priority priority = Priority::Usual);
     ~Worker();
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
+
 #include <numeric>
 #include <stdexcept>
 #include <utility>
+
+#include "core/numeric/blas.h"
 
 namespace driftlab {
 namespace {
@@ -17,12 +19,6 @@ namespace {
 constexpr std::size_t panelSize = 48;
 /// Smaller entries would make their products subnormal, and slow.
 constexpr double smallestEntry = 1e-150;
-
-/// Debian's serial OpenBLAS shares its buffers between calls, and has no lock of its own.
-std::unique_lock<std::mutex> turnAtBlas() {
-    static std::mutex mutex;
-    return std::unique_lock(mutex);
-}
 
 /// c += a·b, for blocks of square matrices whose rows are `stride` long.
 void addProduct(const double* a, const double* b, double* c, std::size_t rows, std::size_t inner,

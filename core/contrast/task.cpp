@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/series/reversibility.h"
 
 namespace driftlab {
 namespace {
@@ -72,14 +73,20 @@ LabelledPairs LabelledPairs::select(std::span<const std::size_t> indices) const 
     return chosen;
 }
 
+std::size_t Recipe::pairsFrom(std::size_t observations) const {
+    return observations * (1 + negatives) * (mirror == Mirror::Never ? 1 : 2) / (everyPair ? 1 : 4);
+}
+
 Task Task::of(std::shared_ptr<const Dataset> dataset, ContrastPointer contrast, std::uint64_t seed,
-              std::uint64_t round) {
+              std::uint64_t round, const Recipe& recipe) {
     // The coins have their own stream, so that two contrasts are compared on the same real pairs.
     Random coins(seed, Purpose::Labels, round);
     Random draws(seed, Purpose::Contrast, round);
     LabelledPairs training = cutPairs(*dataset, dataset->training, *contrast, coins, draws);
     LabelledPairs heldOut = cutPairs(*dataset, dataset->heldOut, *contrast, coins, draws);
-    return {std::move(dataset), std::move(contrast), std::move(training), std::move(heldOut)};
+    const bool mirrored = recipe.mirror == Recipe::Mirror::IfReversible
+        ? looksReversible(dataset->transitions(dataset->training)) : recipe.mirror == Recipe::Mirror::Always;
+    return {std::move(dataset), std::move(contrast), std::move(training), std::move(heldOut), recipe, mirrored, draws.bits()};
 }
 
 }  // namespace driftlab

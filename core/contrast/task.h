@@ -8,6 +8,7 @@
 #include "core/contrast/families.h"
 #include "core/series/geometry.h"
 #include "core/series/series.h"
+#include "core/base/limits.h"
 
 namespace driftlab {
 
@@ -21,6 +22,11 @@ struct Dataset {
 
     /// Throws an InputError if there is too little to learn from.
     static Dataset of(std::shared_ptr<const Series> series, std::size_t lag, double heldOutShare);
+
+    /// At most `most` of a stretch's real pairs, evenly spread and in order of time.
+    [[nodiscard]] PointPairs transitions(Segment stretch, std::size_t most = limits::observations) const {
+        return series->pairsAt(series->transitionStarts(lag, stretch, most), lag);
+    }
 };
 
 /// Throws an InputError for `field` unless `transitions` are enough to learn from.
@@ -34,17 +40,41 @@ struct LabelledPairs {
     [[nodiscard]] LabelledPairs select(std::span<const std::size_t> indices) const;
 };
 
+/// Which pairs a learner is given. The defaults are the paper's.
+struct Recipe {
+    enum class Mirror { Never, IfReversible, Always };
+
+    /// Every transition is a real pair and also starts false ones, in place of the disjoint pairs and the coin.
+    bool everyPair = false;
+    /// The false pairs for each real one, k. Training then takes log k off the logit.
+    std::size_t negatives = 1;
+    /// Whether the false pairs are drawn again in each epoch.
+    bool fresh = false;
+    /// The share of false pairs that is spread evenly over the data's range and beyond, in place of q. They hold
+    /// the kernel down where q has too little mass to.
+    double wideShare = 0;
+    /// When (x′, x) also counts as a real pair.
+    Mirror mirror = Mirror::Never;
+
+    /// About how many pairs an epoch has, at most.
+    [[nodiscard]] std::size_t pairsFrom(std::size_t observations) const;
+};
+
 /// The paper's task (§3.1.1). The observations are cut into disjoint pairs, and a fair coin either keeps a
-/// pair or replaces its second point by a draw from q.
+/// pair or replaces its second point by a draw from q. Every loss that is reported is taken on these pairs.
+/// A learner takes its own from a `PairSupply`, which follows the recipe.
 struct Task {
     std::shared_ptr<const Dataset> dataset;
     ContrastPointer contrast;
     LabelledPairs training;
     LabelledPairs heldOut;
+    Recipe recipe{};
+    bool mirrored = false;  ///< What the recipe's `mirror` comes to for this series.
+    std::uint64_t drawKey = 0;
 
     /// Each `round` has coins and draws of its own.
     static Task of(std::shared_ptr<const Dataset> dataset, ContrastPointer contrast, std::uint64_t seed,
-                   std::uint64_t round = 0);
+                   std::uint64_t round = 0, const Recipe& recipe = {});
 };
 
 }  // namespace driftlab

@@ -10,6 +10,7 @@
 #include "core/base/files.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/experiment/choices.h"
 
 namespace driftlab {
 namespace {
@@ -95,7 +96,8 @@ Settings settingsFrom(const Json& file) {
         if (!text) fail(fmt::format("Its setting '{}' has a value of the wrong type.", setting->key));
         setting->assign(settings, *text);
     }
-    return settings;
+    // Version 1 had no auto for the loss, and only the recipe for which that is the squared one.
+    return file["version"] < 2 ? withUsualLossAsAuto(settings) : settings;
 }
 
 }  // namespace

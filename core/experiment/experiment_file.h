@@ -6,7 +6,7 @@
 
 namespace driftlab {
 
-inline constexpr int experimentFormatVersion = 1;
+inline constexpr int experimentFormatVersion = 2;
 
 /// Writes every setting as JSON, atomically. Other files are named relative to the experiment, so that
 /// they can be moved together. Throws an InputError for `save`.

@@ -4,9 +4,11 @@
 
 #include <new>
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/experiment/constants.h"
 #include "core/experiment/training_run.h"
+#include "core/learn/bootstrap.h"
 #include "core/series/series_file.h"
 #include "core/series/simulate.h"
 
@@ -26,6 +28,16 @@ InputError divergence(const Settings& settings) {
                                          roundedText(settings.learningRate), roundedText(cure))};
 }
 
+std::size_t replicatesOf(const Settings& settings) {
+    return settings.uncertainty ? settings.replicates : 0;
+}
+
+void requireAffordable(const Settings& settings, std::size_t observations) {
+    const std::size_t pairs = recipeOf(settings).pairsFrom(observations);
+    for (const std::size_t fits : {std::size_t{1}, 1 + replicatesOf(settings)})
+        requireAffordable(trainingOptions(settings), pairs, fits);
+}
+
 std::shared_ptr<const Dataset> datasetOf(const Snapshot& run) {
     const std::size_t lag = run.settings.isMeasured() ? run.settings.lag : 1;
     return std::make_shared<const Dataset>(Dataset::of(run.series, lag, run.settings.heldOut));
@@ -38,6 +50,8 @@ std::string_view nameOf(Phase phase) {
         case Phase::Reading: return "Reading";
         case Phase::Simulating: return "Simulating";
         case Phase::FirstRound: return "Fitting q";
+        case Phase::Resampling: return "Resampling";
+        case Phase::Previewing: return "Preview";
         default: return "Training";
     }
 }
@@ -45,6 +59,18 @@ std::string_view nameOf(Phase phase) {
 Snapshot Pipeline::run(const Settings& settings, const std::stop_token& stop, const Observer& observer) {
     stop_ = stop;
     observer_ = observer;
+    previewing_ = false;
+    return attempt(settings);
+}
+
+Snapshot Pipeline::preview(const Settings& settings, const std::stop_token& stop) {
+    stop_ = stop;
+    observer_ = nullptr;
+    previewing_ = true;
+    return attempt(previewOf(settings));
+}
+
+Snapshot Pipeline::attempt(const Settings& settings) {
     const auto failed = [&](const InputError& problem) {
         return Snapshot{.settings = settings, .outcome = Outcome::Failed, .problem = problem};
     };
@@ -53,8 +79,7 @@ Snapshot Pipeline::run(const Settings& settings, const std::stop_token& stop, co
         Snapshot next = reusable(resolved(settings));
         const ContrastChoice choice = prepare(next);
         state_ = std::move(next);
-        makeTruthAndSeries();
-        const bool converged = makeTask(choice) && train();
+        const bool converged = previewing_ ? sketch(choice) : learn(choice);
         state_.outcome = converged ? Outcome::Completed : Outcome::Diverged;
         if (!converged) state_.problem = divergence(settings);
         return state_;
@@ -82,7 +107,7 @@ std::optional<InputError> Pipeline::check(const Settings& settings) {
 
 Snapshot Pipeline::reusable(const Settings& settings) const {
     const auto changed = [&](Stage stage) { return changes(stage, state_.settings, settings); };
-    Snapshot next{.settings = settings};
+    Snapshot next{.settings = settings, .isPreview = previewing_};
 
     // The potentials are compared, and not their settings, because a constant may belong to q alone.
     if (const std::optional<std::string> f = settings.potential(); f && state_.process) {
@@ -109,7 +134,11 @@ Snapshot Pipeline::reusable(const Settings& settings) const {
     if (taskIsLearned && changed(Stage::Classifier)) return next;
     next.task = state_.task;
     next.scorer = state_.scorer;
-    if (!changed(Stage::Classifier) && state_.training.summary) next.training = state_.training;
+    if (changed(Stage::Classifier) || !state_.training.summary || state_.isPreview != previewing_)
+        return next;
+    next.training = state_.training;
+    next.replicates = state_.replicates;
+    next.replicates.resize(std::min(next.replicates.size(), replicatesOf(settings)));
     return next;
 }
 
@@ -121,7 +150,7 @@ ContrastChoice Pipeline::prepare(Snapshot& next) {
     ContrastChoice choice(settings.q, settings.constants, f.has_value());
     if (!settings.isMeasured()) {
         requireEnoughTransitions(settings.samples - 1, "samples");
-        requireAffordable(trainingOptions(settings), settings.samples / 2);
+        requireAffordable(settings, settings.samples);
         planSteps(*next.process, settings.eta, settings.samples);
         return choice;
     }
@@ -136,18 +165,44 @@ ContrastChoice Pipeline::prepare(Snapshot& next) {
         next.series = std::make_shared<const Series>(readSeries(settings.data, options, job));
     }
     if (!next.dataset) next.dataset = datasetOf(next);
-    requireAffordable(trainingOptions(settings), next.series->size() / 2);
+    requireAffordable(settings, next.series->size());
     dataTime_ = writtenAt;
     return choice;
 }
 
-void Pipeline::makeTruthAndSeries() {
+bool Pipeline::learn(const ContrastChoice& choice) {
+    makeTruth();
+    makeSeries();
+    return makeTask(choice) && train() && resample();
+}
+
+/// Nobody watches a preview, so no snapshot is copied while two threads fill it in.
+bool Pipeline::sketch(const ContrastChoice& choice) {
+    if (state_.training.summary) return true;
+    Training& training = state_.training;
+    bool converged = false;
+    parallelFor(2, [&](std::size_t part) {
+        if (part == 1) return makeTruth();
+        makeSeries();
+        converged = makeTask(choice) &&
+                    runTraining(state_.task, nullptr, trainingOptions(state_.settings), 1, training, {stop_});
+    });
+    if (!converged) return false;
+    state_.scorer = std::make_shared<const Scorer>(state_.task, state_.truth.get(), Job{stop_});
+    training.scores = {state_.scorer->quick(*training.checkpoints.back().kernel)};
+    training.summary = training.scores.back();
+    return true;
+}
+
+void Pipeline::makeTruth() {
+    if (!state_.process || state_.truth) return;
+    Job{stop_}.throwIfCancelled();
+    if (!state_.modes) state_.modes = std::make_shared<const Modes>(state_.process);
+    state_.truth = std::make_shared<const TrueKernel>(state_.modes, state_.settings.eta);
+}
+
+void Pipeline::makeSeries() {
     const Settings& settings = state_.settings;
-    if (state_.process && !state_.truth) {
-        Job{stop_}.throwIfCancelled();
-        if (!state_.modes) state_.modes = std::make_shared<const Modes>(state_.process);
-        state_.truth = std::make_shared<const TrueKernel>(state_.modes, settings.eta);
-    }
     if (!state_.series) {
         const SimulationOptions options{
             .eta = settings.eta, .samples = settings.samples, .seed = settings.seed};
@@ -161,22 +216,9 @@ void Pipeline::makeTruthAndSeries() {
 
 bool Pipeline::makeTask(const ContrastChoice& choice) {
     if (state_.task) return true;
-    const Settings& settings = state_.settings;
-    const auto cut = [&](const ContrastPointer& contrast, std::uint64_t round) {
-        Job{stop_}.throwIfCancelled();
-        return std::make_shared<const Task>(Task::of(state_.dataset, contrast, settings.seed, round));
-    };
-    ContrastPointer contrast =
-        choice.make({state_.dataset->geometry, state_.process, settings.eta, settings.localSigma});
-    if (choice.isAdaptive()) {
-        // The first round tosses its own coins, so that q does not know which pairs the second keeps.
-        const Job job = begin(Phase::FirstRound);
-        Training first;
-        if (!runTraining(cut(contrast, 1), nullptr, trainingOptions(settings), 1, first, job)) return false;
-        contrast = first.checkpoints.back().kernel->asContrast(job);
-    }
-    state_.task = cut(contrast, 0);
-    return true;
+    const Job job = choice.isAdaptive() ? begin(Phase::FirstRound) : Job{stop_};
+    state_.task = taskFor(state_.settings, choice, state_.dataset, state_.process, job);
+    return state_.task != nullptr;
 }
 
 bool Pipeline::train() {
@@ -185,6 +227,23 @@ bool Pipeline::train() {
     if (!state_.scorer) state_.scorer = std::make_shared<const Scorer>(state_.task, state_.truth.get(), job);
     return runTraining(state_.task, state_.scorer.get(), trainingOptions(state_.settings), checkpoints_,
                        state_.training, job);
+}
+
+bool Pipeline::resample() {
+    const std::size_t wanted = replicatesOf(state_.settings);
+    std::vector<KernelPointer>& done = state_.replicates;
+    if (done.size() == wanted) return true;
+    const Job job = begin(Phase::Resampling);
+    while (done.size() < wanted) {
+        std::vector<KernelPointer> more(std::min(threadCount(), wanted - done.size()));
+        parallelFor(more.size(), [&](std::size_t i) {
+            more[i] = replicateOf(state_.task, trainingOptions(state_.settings), done.size() + i, {stop_});
+        });
+        if (std::ranges::count(more, nullptr) > 0) return false;
+        done.insert(done.end(), more.begin(), more.end());
+        job.report(static_cast<double>(done.size()) / static_cast<double>(wanted));
+    }
+    return true;
 }
 
 Job Pipeline::begin(Phase phase) {

@@ -23,16 +23,25 @@ public:
     /// Never throws: the snapshot's outcome says how the run ended.
     Snapshot run(const Settings& settings, const std::stop_token& stop = {}, const Observer& observer = {});
 
+    /// The same for `previewOf` the settings, with the end of training alone.
+    Snapshot preview(const Settings& settings, const std::stop_token& stop = {});
+
     /// Why `run` would refuse the settings before its first step, if it would.
     static std::optional<InputError> check(const Settings& settings);
 
 private:
+    Snapshot attempt(const Settings& settings);
     /// The parts of the last run that `settings` leave valid.
     [[nodiscard]] Snapshot reusable(const Settings& settings) const;
     ContrastChoice prepare(Snapshot& next);
-    void makeTruthAndSeries();
+    // A step that trains returns false if that diverged.
+    bool learn(const ContrastChoice& choice);
+    bool sketch(const ContrastChoice& choice);
+    void makeTruth();
+    void makeSeries();
     bool makeTask(const ContrastChoice& choice);
     bool train();
+    bool resample();
 
     /// Enters `phase`, and returns a job that reports progress within it.
     Job begin(Phase phase);
@@ -42,6 +51,7 @@ private:
     std::filesystem::file_time_type dataTime_;
     std::stop_token stop_;
     Observer observer_;
+    bool previewing_ = false;
 };
 
 }  // namespace driftlab

@@ -31,6 +31,11 @@ struct Settings {
     std::string q = "gaussian";
     std::optional<double> localSigma{};
     std::string recipe = "paper";
+    std::string realPairs = "auto";
+    std::optional<std::uint64_t> negatives{};
+    std::string negativeDraws = "auto";
+    std::optional<double> wideShare{};
+ std::string mirrorPairs = "auto";
     double heldOut = 0.1;
 
     std::string model = "mlp";
@@ -38,7 +43,13 @@ struct Settings {
     std::optional<std::uint64_t> epochs{};
     std::uint64_t batch = 256;
     double learningRate = 0.007;
-    std::string loss = "squared";
+    std::string loss = "auto";
+    std::string logitOffset = "auto";
+    std::optional<std::uint64_t> waveInputs{};
+ std::string weightAveraging = "on";
+
+    bool uncertainty = false;
+    std::uint64_t replicates = 20;
 
     std::optional<double> x0{};
     double delta = 0.05;
@@ -67,7 +78,7 @@ struct Settings {
 };
 
 /// The step of the pipeline that a setting feeds. A change reruns that step and those that depend on it.
-enum class Stage { Process, Data, Lag, Series, Pairs, Classifier, View };
+enum class Stage { Process, Data, Lag, Series, Pairs, Classifier, Band, View };
 
 /// The one declaration of a setting. Its flag, its control, its field in an experiment file and its
 /// validation all come from here.
@@ -85,9 +96,12 @@ struct Setting {
     Interval range{};                    ///< What a number may be.
     std::optional<Interval> slider{};    ///< What is worth exploring, on a logarithmic scale.
     std::vector<std::string> choices{};  ///< What a word may be.
+ std::string_view topic{};  ///< Its heading in the help, where the stage does not say.
     bool (*applies)(const Settings&) = [](const Settings&) { return true; };
 
     [[nodiscard]] std::string flag() const;
+    /// Whether it can change the learned kernel.
+    [[nodiscard]] bool shapesKernel() const { return stage < Stage::Band; }
     [[nodiscard]] bool isWholeNumber() const;
     [[nodiscard]] bool isSwitch() const { return std::holds_alternative<bool Settings::*>(member); }
     [[nodiscard]] std::string text(const Settings& settings) const;

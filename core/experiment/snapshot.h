@@ -30,12 +30,13 @@ struct Training {
     std::size_t plannedCheckpoints = 0;
     std::size_t totalSteps = 0;
     std::size_t epochs = 0;
-    double pairsPerSecond = 0;
+    double seconds = 0;
+ double pairsPerSecond = 0;
     /// The last checkpoint's scores on all the pairs, once training has completed.
     std::optional<Scores> summary{};
 };
 
-enum class Phase { Reading, Simulating, FirstRound, Training };
+enum class Phase { Reading, Simulating, FirstRound, Training, Resampling, Previewing };
 enum class Outcome { Running, Completed, Cancelled, Diverged, Failed };
 
 /// "Simulating", and so on.
@@ -56,6 +57,13 @@ struct Snapshot {
     std::shared_ptr<const Task> task{};
     std::shared_ptr<const Scorer> scorer{};
     Training training{};
+    /// The bootstrap's kernels, as many as have been learned.
+    std::vector<std::shared_ptr<const LearnedKernel>> replicates{};
+
+    /// Whether this is a quick stand-in, run on `previewOf` the settings that were asked for.
+    bool isPreview = false;
+    /// Such a stand-in for this run, to show until it has come far enough.
+    std::shared_ptr<const Snapshot> preview{};
 
     Phase phase = Phase::Simulating;
     double progress = 0;  ///< Within the phase.

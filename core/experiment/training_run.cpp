@@ -27,19 +27,10 @@ std::vector<std::size_t> checkpointSteps(std::size_t totalSteps, std::size_t cou
 
 }  // namespace
 
-TrainingOptions trainingOptions(const Settings& settings) {
-    return {.model = settings.model == "gaussian" ? Model::Gaussian : Model::Network,
-            .loss = settings.loss == "logistic" ? Loss::Logistic : Loss::Squared,
-            .seed = settings.seed,
-            .hidden = settings.hidden,
-            .epochs = settings.epochs,
-            .batch = settings.batch,
-            .learningRate = settings.learningRate};
-}
-
 bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
                  const TrainingOptions& options, std::size_t checkpoints, Training& training,
                  const Job& job) {
+    const Stopwatch setUp;
     const std::unique_ptr<Learner> learner = Learner::make(*task, options);
     const std::vector<std::size_t> steps = checkpointSteps(learner->totalSteps(), checkpoints);
     training = {
@@ -47,7 +38,7 @@ bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
     std::vector<Checkpoint> taken;
     std::size_t step = 0;
     bool diverged = false;
-    double seconds = 0;
+    double seconds = setUp.seconds();
     const auto epoch = [&] {
         return static_cast<double>(step) / static_cast<double>(learner->stepsPerEpoch());
     };
@@ -77,12 +68,28 @@ bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
         });
         training.checkpoints = taken;
         training.scores.insert(training.scores.end(), scores.begin(), scores.end());
-        training.pairsPerSecond = learner->pairsSeen() / seconds;
+        training.seconds = seconds;
+ training.pairsPerSecond = learner->pairsSeen() / seconds;
         job.report(static_cast<double>(step) / static_cast<double>(training.totalSteps));
     }
     if (diverged) return false;
     if (scorer != nullptr) training.summary = scorer->full(*taken.back().kernel, job);
     return true;
+}
+
+std::shared_ptr<const Task> taskFor(const Settings& settings, const ContrastChoice& choice,
+                                    const std::shared_ptr<const Dataset>& dataset,
+                                    const std::shared_ptr<const Process>& process, const Job& job) {
+    const auto cut = [&](const ContrastPointer& contrast, std::uint64_t round) {
+        job.throwIfCancelled();
+        return std::make_shared<const Task>(Task::of(dataset, contrast, settings.seed, round, recipeOf(settings)));
+    };
+    const ContrastPointer contrast = choice.make({dataset->geometry, process, settings.eta, settings.localSigma});
+    if (!choice.isAdaptive()) return cut(contrast, 0);
+    // The first round tosses its own coins, so that q does not know which pairs the second keeps.
+    Training first;
+    if (!runTraining(cut(contrast, 1), nullptr, trainingOptions(settings), 1, first, job)) return nullptr;
+    return cut(first.checkpoints.back().kernel->asContrast(job), 0);
 }
 
 }  // namespace driftlab

@@ -3,11 +3,12 @@
 #include <cstddef>
 
 #include "core/experiment/snapshot.h"
-#include "core/learn/learner.h"
+#include "core/experiment/choices.h"
+#include "core/contrast/catalogue.h"
 
 namespace driftlab {
 
-TrainingOptions trainingOptions(const Settings& settings);
+
 
 /// Trains on `task` and fills `training` with up to `checkpoints` moments, crowded towards the start, where
 /// the classifier changes fastest. One checkpoint is the end alone. They are scored alongside training,
@@ -16,5 +17,11 @@ TrainingOptions trainingOptions(const Settings& settings);
 /// `training` is only changed between calls of the job's progress report. Returns false if training diverged.
 bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
                  const TrainingOptions& options, std::size_t checkpoints, Training& training, const Job& job);
+
+/// The task that `settings` set on a dataset. For an adaptive q that takes a first round of training, and
+/// the result is null if that diverged.
+std::shared_ptr<const Task> taskFor(const Settings& settings, const ContrastChoice& choice,
+                                    const std::shared_ptr<const Dataset>& dataset,
+                                    const std::shared_ptr<const Process>& process, const Job& job);
 
 }  // namespace driftlab

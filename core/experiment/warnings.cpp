@@ -10,7 +10,7 @@ namespace driftlab {
 
 std::vector<Warning> warningsAbout(const Snapshot& run) {
     std::vector<Warning> warnings;
-    if (!run.training.summary) return warnings;
+    if (!run.training.summary || run.isPreview) return warnings;
     const Scores& scores = *run.training.summary;
 
     if (run.process && !run.settings.isMeasured()) {
@@ -35,11 +35,12 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
         warnings.push_back({"q", fmt::format("{} of the transitions end where q has almost no mass, so the "
                                              "kernel cannot be learned there. Choose a q that covers them.",
                                              percentText(references->uncovered))});
-    } else if (!Interval{0.7, 1.4}.contains(scores.rowMass.mean)) {
+    } else if (!RowMass::trusted.contains(scores.rowMass.mean)) {
         warnings.push_back(
             {"q", fmt::format("The learned kernel's rows integrate to {} and not to 1. Either q is far from "
-                              "the kernel, or there are too few samples or epochs.",
-                              roundedText(scores.rowMass.mean))});
+                              "the kernel, or there are too few samples or epochs.{}",
+                              roundedText(scores.rowMass.mean),
+                              run.task->recipe.wideShare == 0 ? " The efficient recipe may cure it." : "")});
     }
     // Three standard errors of the held-out loss, whose terms have a deviation of about 0.2.
     const double chance = 0.6 / std::sqrt(static_cast<double>(run.task->heldOut.size()));

@@ -25,13 +25,18 @@ Axis decadeAxis(std::string label, const std::vector<double>& values, double dec
     return {std::move(label), {std::pow(10.0, bottom), std::pow(10.0, top)}, true};
 }
 
+std::string learnedLabel(const Scene& scene) {
+    return scene.run().isPreview ? "preview" : "learned";
+}
+
 Axis stepAxis(const Training& training) {
     return {"training step", {1, std::max(10.0, 1.2 * static_cast<double>(training.totalSteps))}, true};
 }
 
 Trace history(const Training& training, std::size_t last, Trace trace,
               const std::function<double(const Scores&)>& measure) {
-    for (std::size_t i = 0; i <= last && i < training.scores.size(); ++i) {
+    if (training.plannedCheckpoints == 1) trace.mark = Mark::Dots;
+ for (std::size_t i = 0; i <= last && i < training.scores.size(); ++i) {
         const std::size_t step = training.checkpoints[i].step;
         const double value = measure(training.scores[i]);
         if (step > 0 && std::isfinite(value)) trace.add(static_cast<double>(step), value);

@@ -23,6 +23,8 @@ std::optional<Figure> coverage(Scene& scene);
 std::optional<Figure> kernel(Scene& scene);
 std::optional<Figure> slice(Scene& scene);
 std::optional<Figure> rowMass(Scene& scene);
+std::optional<Figure> baselines(Scene& scene);
+std::optional<Figure> baselineScores(Scene& scene);
 
 // Training
 std::optional<Figure> loss(Scene& scene);
@@ -72,6 +74,9 @@ Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<do
 
 /// A logarithmic axis over the half decades that hold the positive `values`, and at most `decades` of them.
 Axis decadeAxis(std::string label, const std::vector<double>& values, double decades = 12);
+
+/// The learned kernel's name in a legend, which says if it is a preview.
+std::string learnedLabel(const Scene& scene);
 
 /// Training's steps, and a score at each checkpoint up to `last`. Step 0 has no place on that axis.
 Axis stepAxis(const Training& training);

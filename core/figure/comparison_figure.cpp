@@ -29,7 +29,7 @@ Card::Line sharedRandomness(const Snapshot& a, const Snapshot& b) {
 
 void addDifferences(Card& card, const Settings& pinned, const Settings& now) {
     for (const Setting& setting : declaredSettings()) {
-        if (setting.stage == Stage::View || !setting.differs(pinned, now)) continue;
+        if (!setting.shapesKernel() || !setting.differs(pinned, now)) continue;
         const auto text = [&](const Settings& settings) {
             const std::string value = setting.key == "data"
                                           ? std::filesystem::path(settings.data).filename().string()

@@ -3,29 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numeric/blur.h"
+
 namespace driftlab {
-namespace {
-
-/// Blurs along the second index, and swaps the two.
-std::vector<double> blurAndTranspose(const std::vector<double>& grid, std::size_t size, double reach) {
-    std::vector<double> weights(static_cast<std::size_t>(3 * reach) + 1);
-    for (std::size_t k = 0; k < weights.size(); ++k)
-        weights[k] = std::exp(-std::pow(static_cast<double>(k) / reach, 2) / 2);
-    std::vector<double> blurred(grid.size());
-    for (std::size_t i = 0; i < size; ++i) {
-        for (std::size_t j = 0; j < size; ++j) {
-            double sum = grid[i * size + j];
-            for (std::size_t k = 1; k < weights.size(); ++k) {
-                if (j >= k) sum += weights[k] * grid[i * size + j - k];
-                if (j + k < size) sum += weights[k] * grid[i * size + j + k];
-            }
-            blurred[j * size + i] = sum;
-        }
-    }
-    return blurred;
-}
-
-}  // namespace
 
 void addHistogram(Trace& trace, std::span<const double> values, Interval range, std::size_t bins) {
     std::vector<double> heights(bins);
@@ -52,7 +32,7 @@ std::vector<double> pairsNearNodes(const PointPairs& pairs, Interval range, std:
         const double to = pairs.to(i, 0);
         if (range.contains(from) && range.contains(to)) ++counts[node(from) * size + node(to)];
     }
-    return blurAndTranspose(blurAndTranspose(counts, size, reach), size, reach);
+    return blurred(counts, size, reach, reach);
 }
 
 std::vector<std::uint8_t> cellsWithoutData(const PointPairs& pairs, Interval range, std::size_t size) {

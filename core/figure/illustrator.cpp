@@ -6,7 +6,9 @@ namespace driftlab {
 
 void Illustrator::request(const Request& request) {
     const auto task = [this, request](const std::stop_token& stop) { serve(request, stop); };
-    if (std::exchange(newestJob_, request.run->job) == request.run->job) {
+    const bool sameJob = std::exchange(newestJob_, request.run->job) == request.run->job;
+    const bool wasPreviewing = std::exchange(previewing_, request.run->isPreview);
+    if (sameJob || (wasPreviewing && previewing_)) {
         worker_.runNext(task);
     } else {
         worker_.runInstead(task);
@@ -28,8 +30,10 @@ void Illustrator::serve(const Request& request, const std::stop_token& stop) {
             delivery.figures[name].failure = error.what();
         }
     }
-    previous_ = std::make_shared<const Delivery>(std::move(delivery));
+    const bool isNewPreview = request.run->isPreview && (!previous_ || previous_->request.run != request.run);
+ previous_ = std::make_shared<const Delivery>(std::move(delivery));
     latest_.publish(previous_);
+ if (isNewPreview && onPreview_) onPreview_();
 }
 
 Illustrator::Illustration Illustrator::illustrate(const NamedFigure& named, const Request& request) {

@@ -34,8 +34,11 @@ public:
         std::map<std::string, Illustration> figures;
     };
 
-    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older
-    /// job.
+    /// `onPreview` is called on the illustrator's thread as soon as a new preview's figures can be polled.
+    explicit Illustrator(std::function<void()> onPreview = {}) : onPreview_(std::move(onPreview)) {}
+
+    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older job.
+    /// One preview does not cancel another, or a moving slider would show none.
     void request(const Request& request);
 
     /// The newest delivery, or null if there is nothing new.
@@ -48,7 +51,9 @@ private:
     Scene scene_;
     std::shared_ptr<const Delivery> previous_;
     Latest<Delivery> latest_;
-    std::uint64_t newestJob_ = 0;
+    std::function<void()> onPreview_;
+ std::uint64_t newestJob_ = 0;
+ bool previewing_ = false;
     Worker worker_;  // Last, so that it stops before what it uses is destroyed.
 };
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
 #include "core/base/text.h"
+#include "core/contrast/pair_supply.h"
 #include "core/figure/builders.h"
 
 namespace driftlab::figures {
@@ -32,12 +34,14 @@ std::optional<Figure> pairing(Scene& scene) {
     if (!run.task) return std::nullopt;
     const Series& series = *run.series;
     const LabelledPairs& cut = run.task->training;
+    const bool everyPair = run.task->recipe.everyPair;
     const std::size_t lag = run.dataset->lag;
     const double rowDuration = lagDuration(run) / static_cast<double>(lag);
     const auto timeOf = [&](std::size_t row) { return static_cast<double>(row) * rowDuration; };
 
     Panel panel{"pairing",
-                "A fair coin keeps each pair, or replaces its second point by a draw from q",
+                everyPair ? "Every step is a real pair, and starts a false one too"
+                          : "A fair coin keeps each pair, or replaces its second point by a draw from q",
                 {timeLabel(scene)},
                 {scene.stateLabel("x"), scene.range()}};
     Trace kept{"real", "real pair", Role::Real, Mark::Segments};
@@ -50,20 +54,33 @@ std::optional<Figure> pairing(Scene& scene) {
     const Segment stretch{first, std::min(run.dataset->training.end, first + 2 * lag * pairsOnPath)};
     const std::vector<std::size_t> starts = series.disjointStarts(lag, stretch);
     std::size_t free = first;
-    for (std::size_t i = 0; i < starts.size(); ++i) {
+    const auto addPair = [&](std::size_t start, double to, bool real) {
+        const Interval time{timeOf(start), timeOf(start + lag)};
+        (real ? kept : replaced).add(time.low, series.values(start, 0));
+        (real ? kept : replaced).add(time.high, to);
+        observed.add(time.low, series.values(start, 0));
+        (real ? observed : drawn).add(time.high, to);
+        panel.y.range = panel.y.range.including(to);
+        free = start + lag + 1;
+        return time;
+    };
+    if (everyPair) {
+        const PairSupply supply(*run.task);
+        Random random(run.task->drawKey, Purpose::Negatives);
+        for (const std::size_t start : series.transitionStarts(lag, stretch, stretch.size())) {
+            if (start + 1 < free) continue;
+            addPair(start, series.values(start + lag, 0), true);
+            addPair(start, supply.noise().sample(series.values.select(std::array{start}), random)(0, 0),
+                    false);
+        }
+    }
+    for (std::size_t i = 0; i < starts.size() && !everyPair; ++i) {
         if (starts[i] < free) continue;
-        free = starts[i] + lag + 1;
-        const Interval time{timeOf(starts[i]), timeOf(starts[i] + lag)};
         const bool real = cut.labels[i] == 1;
-        (real ? kept : replaced).add(time.low, cut.pairs.from(i, 0));
-        (real ? kept : replaced).add(time.high, cut.pairs.to(i, 0));
-        observed.add(time.low, cut.pairs.from(i, 0));
-        (real ? observed : drawn).add(time.high, cut.pairs.to(i, 0));
+        const Interval time = addPair(starts[i], cut.pairs.to(i, 0), real);
         if (!real) discarded.add(time.high, series.values(starts[i] + lag, 0));
         panel.bands.push_back(
             {time.padded(0.2), real ? "label 1" : "label 0", real ? Role::Real : Role::Contrast});
-        panel.y.range = {std::min(panel.y.range.low, cut.pairs.to(i, 0)),
-                         std::max(panel.y.range.high, cut.pairs.to(i, 0))};
     }
     panel.x.range = Interval{timeOf(first), timeOf(free - 1)}.padded(0.025);
     panel.y.range = {panel.y.range.at(-0.03), panel.y.range.at(1.12)};
@@ -78,7 +95,8 @@ std::optional<Figure> pairing(Scene& scene) {
             line.add(static_cast<double>(frame) * frameDuration(scene), film.path(frame, 0));
         }
     }
-    panel.traces = {line, kept, replaced, observed, drawn, discarded};
+    panel.traces = {line, kept, replaced, observed, drawn};
+    if (!everyPair) panel.traces.push_back(discarded);
     return Figure{panel};
 }
 

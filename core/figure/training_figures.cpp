@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/figure/builders.h"
+#include "core/experiment/choices.h"
 
 namespace driftlab::figures {
 namespace {
@@ -47,8 +48,8 @@ Panel likelihoodPanel(const Scene& scene) {
                 "Held-out log-likelihood",
                 stepAxis(scene.run().training),
                 {"mean log p", {seen.low - margin, seen.high + margin}},
-                {level(scene, {"contrast", "q alone", Role::Contrast}, untrained),
-                 historyInView(scene, {"learned", "learned", Role::Learned}, likelihood)}};
+                {level(scene, {"contrast", trainingOptions(scene.run().settings).offset ? "untrained" : "q alone", Role::Contrast}, untrained),
+                 historyInView(scene, {"learned", learnedLabel(scene), Role::Learned}, likelihood)}};
     if (const auto& pinned = scene.viewpoint().pinned; pinned && !pinned->truth)
         addPinned(panel, *pinned, likelihood);
     return panel;
@@ -88,7 +89,7 @@ std::optional<Figure> accuracy(Scene& scene) {
                 stepAxis(scene.run().training),
                 {"KL(p* ‖ p)", range, true},
                 {level(scene, {"euler", "Euler", Role::Euler}, euler),
-                 historyInView(scene, {"learned", "learned", Role::Learned}, kl)}};
+                 historyInView(scene, {"learned", learnedLabel(scene), Role::Learned}, kl)}};
     if (const auto& pinned = scene.viewpoint().pinned; pinned && pinned->truth) addPinned(panel, *pinned, kl);
     return Figure{panel};
 }

@@ -62,6 +62,21 @@ private:
     std::map<Key, std::size_t> known_;
 };
 
+/// Lets each result that the next instruction reads stay in the processor, and stores only those read later.
+void chain(std::vector<Instruction>& instructions, const std::vector<std::size_t>& outputs, std::size_t inputs) {
+    std::vector<bool> isRead(inputs + instructions.size());
+    for (const std::size_t output : outputs) isRead[output] = true;
+    for (std::size_t i = 0; i < instructions.size(); ++i) {
+        Instruction& next = instructions[i];
+        const bool canChain = i > 0 && simd::isChainable(next.op);
+        if (canChain && next.b.index == next.target - 1) next.chained = Instruction::Chained::B;
+        if (canChain && next.a.index == next.target - 1) next.chained = Instruction::Chained::A;
+        if (!next.a.isNumber() && next.chained != Instruction::Chained::A) isRead[next.a.index] = true;
+        if (!next.b.isNumber() && next.chained != Instruction::Chained::B) isRead[next.b.index] = true;
+    }
+    for (Instruction& instruction : instructions) instruction.isStored = isRead[instruction.target];
+}
+
 /// Renumbers registers so that each is used again once its value is dead, which keeps them in the cache.
 /// Returns how many are needed.
 std::size_t reuseRegisters(std::vector<Instruction>& instructions, std::vector<std::size_t>& outputs,
@@ -97,7 +112,8 @@ Program::Program(const std::vector<Expression>& outputs, std::size_t inputs) {
     Compiler compiler(inputs);
     for (const Expression& output : outputs) outputs_.push_back(compiler.compile(output));
     instructions_ = std::move(compiler.instructions);
-    registerCount_ = reuseRegisters(instructions_, outputs_, inputs);
+    chain(instructions_, outputs_, inputs);
+ registerCount_ = reuseRegisters(instructions_, outputs_, inputs);
 }
 
 Points Program::operator()(const Points& points) const {

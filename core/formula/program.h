@@ -7,6 +7,7 @@
 #include "core/base/points.h"
 #include "core/formula/expression.h"
 #include "core/simd/instructions.h"
+#include "core/simd/floats.h"
 
 namespace driftlab {
 
@@ -36,7 +37,7 @@ public:
         std::span<double> block(std::size_t index);
 
         const Program& program_;
-        std::vector<double> registers_;
+        std::vector<double, simd::CacheLineAllocator<double>> registers_;
     };
 
 private:

@@ -29,9 +29,7 @@ double fitSigns(const Task& task, const LabelledPairs& sample, const TrainingOpt
     Task flipped{task.dataset, task.contrast, sample, {}};
     for (std::uint8_t& label : flipped.training.labels) label = signs.uniform() < 0.5 ? 1 - label : label;
     const std::unique_ptr<Learner> learner = Learner::make(flipped, options);
-    for (std::size_t step = 0; step < learner->totalSteps(); ++step) {
-        if (!learner->advance(step, job)) break;
-    }
+    learner->finish(job);
     const std::vector<double> logits = learner->classifier()->logits(flipped, sample.pairs);
     double sum = 0;
     for (std::size_t i = 0; i < logits.size(); ++i) {
@@ -84,7 +82,7 @@ double BlockBound::spanFor(double gap) const {
 double estimateComplexity(const Task& task, const TrainingOptions& options, const Job& job) {
     const LabelledPairs sample = task.training.select(spreadIndices(task.training.size(), signedPairs));
     // The class is the model's, whatever the schedule that it was trained on.
-    const TrainingOptions fitting{.model = options.model, .seed = options.seed, .hidden = options.hidden};
+    const TrainingOptions fitting{.model = options.model, .seed = options.seed, .waves = options.waves, .hidden = options.hidden};
     std::vector<double> fits(signDraws);
     parallelFor(signDraws, [&](std::size_t draw) {
         fits[draw] = fitSigns(task, sample, fitting, Random(options.seed, Purpose::Signs, draw), job);

@@ -5,16 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
+
 #include <utility>
 
 #include "core/base/parallel.h"
+#include "core/contrast/pair_supply.h"
 
 namespace driftlab {
 namespace {
 
 constexpr std::size_t newtonSteps = 40;
-constexpr std::size_t pairsPerBlock = 4096;
+
 
 /// In standardised units, each axis k of x′ has a residual zₖ = θₖ·(1, x, x′₀, …, x′ₖ) that is standard
 /// normal. log p = Σ (log θₖ,last − zₖ²/2) + constant is concave in θ, which keeps a narrow kernel well
@@ -76,7 +77,8 @@ public:
     GaussianLearner(const Task& task, Loss loss)
         : task_(task),
           loss_(loss),
-          logContrast_(finiteLogContrast(*task.contrast, task.training.pairs)),
+          supply_(task),
+lots_(supply_.lots()),
           parameters_(GaussianKernel::standard(static_cast<Eigen::Index>(task.training.pairs.dimension()))) {}
 
     [[nodiscard]] std::size_t epochs() const override { return newtonSteps; }
@@ -86,7 +88,10 @@ public:
     }
 
     bool advance(std::size_t step, const Job& job) override {
-        if (step == 0) here_ = expand(parameters_, job);
+        if (step == 0) {
+            parallelFor(lots_.size(), [&](std::size_t index) { job.throwIfCancelled(); lots_[index] = drawLot(index); });
+            here_ = expand(parameters_, job);
+        }
         for (int attempt = 0; attempt < 30 && !converged_; ++attempt, damping_ *= 4) {
             const Eigen::VectorXd move = here_.curvature.ldlt().solve(here_.gradient) / -(1 + damping_);
             converged_ = -here_.gradient.dot(move) < 1e-13 * here_.loss;
@@ -109,22 +114,31 @@ private:
         Eigen::MatrixXd curvature;
     };
 
-    [[nodiscard]] Expansion expandBlock(const GaussianKernel& kernel, std::size_t first) const {
-        std::vector<std::size_t> indices(std::min(pairsPerBlock, task_.training.size() - first));
-        std::iota(indices.begin(), indices.end(), first);
+    struct Lot {
+        LabelledPairs labelled;
+        std::vector<double> logFalse;  ///< The log density of the false pairs, times k.
+    };
+
+    [[nodiscard]] Lot drawLot(std::size_t index) const {
+        Lot lot{supply_.lot(index), {}};
+        lot.logFalse = finiteLogContrast(*task_.contrast, lot.labelled.pairs);
+        std::ranges::transform(lot.logFalse, supply_.logExcess(lot.labelled.pairs), lot.logFalse.begin(), std::plus<>());
+        return lot;
+    }
+
+    [[nodiscard]] Expansion expandLot(const GaussianKernel& kernel, const Lot& lot) const {
         Eigen::MatrixXd slopes;
-        const std::vector<double> logP =
-            kernel.logDensity(task_, task_.training.pairs.select(indices), &slopes);
+        const std::vector<double> logP = kernel.logDensity(task_, lot.labelled.pairs, &slopes);
         Eigen::VectorXd pulls(slopes.rows());
         Eigen::VectorXd weights(slopes.rows());
         double loss = 0;
         for (Eigen::Index i = 0; i < slopes.rows(); ++i) {
-            const double logit = logP[i] - logContrast_[first + i];
-            const double label = task_.training.labels[first + i];
+            const double logit = logP[i] - lot.logFalse[i];
+            const double label = lot.labelled.labels[i];
             const double h = sigmoid(logit);
             loss += loss_ == Loss::Squared
                         ? (h - label) * (h - label)
-                        : std::max(logit, 0.0) - label * logit + std::log1p(std::exp(-std::abs(logit)));
+                        : logisticLoss(logit, label);
             pulls[i] = slopePerMiss(loss_, h) * (h - label);
             weights[i] = slopePerMiss(loss_, h) * h * (1 - h);
         }
@@ -133,12 +147,12 @@ private:
     }
 
     [[nodiscard]] Expansion expand(const Eigen::VectorXd& parameters, const Job& job) {
-        countPairs(task_.training.size());
+        countPairs(supply_.size());
         const GaussianKernel kernel(parameters);
-        std::vector<Expansion> blocks((task_.training.size() + pairsPerBlock - 1) / pairsPerBlock);
+        std::vector<Expansion> blocks(lots_.size());
         parallelFor(blocks.size(), [&](std::size_t b) {
             job.throwIfCancelled();
-            blocks[b] = expandBlock(kernel, b * pairsPerBlock);
+            blocks[b] = expandLot(kernel, lots_[b]);
         });
         Expansion total = blocks.front();
         for (const Expansion& block : std::span(blocks).subspan(1)) {
@@ -151,7 +165,8 @@ private:
 
     const Task& task_;
     Loss loss_;
-    std::vector<double> logContrast_;
+    PairSupply supply_;
+ std::vector<Lot> lots_;
     Eigen::VectorXd parameters_;
     Expansion here_;
     double damping_ = 4;  ///< Short first steps stay clear of regions where h is saturated.

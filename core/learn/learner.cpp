@@ -7,21 +7,31 @@
 #include "core/base/text.h"
 #include "core/learn/gaussian_learner.h"
 #include "core/learn/network_learner.h"
+#include "core/spline/spline_learner.h"
 
 namespace driftlab {
 
 std::unique_ptr<Learner> Learner::make(const Task& task, const TrainingOptions& options) {
     if (options.model == Model::Gaussian) return gaussianLearner(task, options.loss);
-    return networkLearner(task, options);
+    return options.model == Model::Spline ? splineLearner(task, options) : networkLearner(task, options);
 }
 
-void requireAffordable(const TrainingOptions& options, std::size_t pairs) {
-    const double operations = options.model == Model::Network ? networkOperations(options, pairs) : 0;
+bool Learner::finish(const Job& job) {
+    for (std::size_t step = 0; step < totalSteps(); ++step) {
+        if (!advance(step, job)) return false;
+    }
+    return true;
+}
+
+void requireAffordable(const TrainingOptions& options, std::size_t pairs, std::size_t fits) {
+    if (pairs > limits::pairsInEpoch) {
+        throw InputError("negatives", fmt::format("An epoch would have up to {} pairs, and the limit is {}. Use fewer negatives or fewer samples.", countText(pairs), countText(limits::pairsInEpoch)));
+    }
+    const double operations = options.model == Model::Network ? networkOperations(options, pairs) * static_cast<double>(fits) : 0;
     if (operations > limits::trainingOperations) {
-        throw InputError("epochs",
+        throw InputError(fits > 1 ? "replicates" : "epochs",
                          fmt::format("Training would take {} operations, and the limit is {}. Use fewer "
-                                     "epochs, fewer samples or a smaller network.",
-                                     roundedText(operations, 2), roundedText(limits::trainingOperations)));
+                                     "{}, fewer samples or a smaller network.", roundedText(operations, 2), roundedText(limits::trainingOperations), fits > 1 ? "replicates" : "epochs"));
     }
 }
 

@@ -12,18 +12,21 @@
 
 namespace driftlab {
 
-enum class Model { Network, Gaussian };
+enum class Model { Network, Spline, Gaussian };
 
 struct TrainingOptions {
     Model model = Model::Network;
     Loss loss = Loss::Squared;
     std::uint64_t seed = 1;
+    bool offset = false;  ///< Whether a network or a spline is added to an `Offset`.
 
     // For the network.
+    std::optional<std::size_t> waves = 0;  ///< Octaves of them. Without a number, from the number of pairs.
     std::vector<std::size_t> hidden{64, 64};
     std::optional<std::size_t> epochs{};  ///< By default, from the number of pairs.
     std::size_t batch = 256;
     double learningRate = 0.007;
+    bool averaging = true;
 };
 
 /// Fits a classifier to a task's training pairs, a step at a time.
@@ -43,6 +46,8 @@ public:
 
     /// Takes step number `step`, from 0. Returns false if training has diverged.
     virtual bool advance(std::size_t step, const Job& job) = 0;
+    /// Takes every step, or as many as come before it diverges.
+    bool finish(const Job& job);
 
     [[nodiscard]] virtual std::shared_ptr<const Classifier> classifier() const = 0;
     /// How many pairs a gradient has been taken at so far.
@@ -55,7 +60,7 @@ private:
     double pairsSeen_ = 0;
 };
 
-/// Throws an InputError if training on so many pairs would exceed the limit on work.
-void requireAffordable(const TrainingOptions& options, std::size_t pairs);
+/// Throws an InputError if training `fits` times on so many pairs would exceed the limit on work.
+void requireAffordable(const TrainingOptions& options, std::size_t pairs, std::size_t fits);
 
 }  // namespace driftlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <algorithm>
 
 namespace driftlab {
 
@@ -10,6 +11,10 @@ enum class Loss { Squared, Logistic };
 
 inline double sigmoid(double logit) {
     return 1 / (1 + std::exp(-logit));
+}
+
+inline double logisticLoss(double logit, double label) {
+    return std::max(logit, 0.0) - label * logit + std::log1p(std::exp(-std::abs(logit)));
 }
 
 /// The loss's derivative in the logit, divided by h − label.

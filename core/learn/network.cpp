@@ -5,8 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/simd/dense.h"
-
 namespace driftlab {
 namespace {
 
@@ -16,7 +14,9 @@ simd::Strided byRows(const float* data, std::size_t rows, std::size_t columns) {
 
 }  // namespace
 
-Network::Network(std::size_t inputs, std::span<const std::size_t> hidden, Random random) {
+Network::Network(std::size_t features, std::size_t waves, std::span<const std::size_t> hidden, Random random)
+    : features_(features) {
+    const std::size_t inputs = features * (1 + 2 * waves);
     std::size_t realInputs = inputs;
     for (const std::size_t units : hidden) {
         const Layer layer{layers_.empty() ? inputs : layers_.back().width, simd::paddedLength(units),
@@ -36,92 +36,97 @@ Network::Network(std::size_t inputs, std::span<const std::size_t> hidden, Random
 }
 
 std::vector<float> Network::logits(std::span<const float> features) const {
-    const std::size_t inputs = layers_.front().inputs;
-    std::vector<float> result(features.size() / inputs);
+    std::vector<float> result(features.size() / features_);
     Pass pass(*this);
     for (std::size_t first = 0; first < result.size(); first += Pass::tile) {
         const std::size_t rows = std::min(Pass::tile, result.size() - first);
-        pass.forward(&features[first * inputs], std::span(result).subspan(first, rows), false);
+        pass.forward(&features[first * features_], std::span(result).subspan(first, rows), false);
     }
     return result;
 }
 
 Network::Pass::Pass(const Network& network)
-    : network_(network), values_(network.layers_.size()), slopes_(network.layers_.size()) {}
+    : network_(network),
+      inputs_(network.layers_.front().inputs * tile),
+      values_(network.layers_.size()),
+      slopes_(values_.size()),
+      transposed_(values_.size()) {}
 
-double Network::Pass::differentiate(Loss loss, std::span<const float> features,
-                                    std::span<const std::uint8_t> labels, std::span<float> gradient) {
-    const auto count = static_cast<float>(labels.size());
+double Network::Pass::differentiate(Loss loss, const Batch& batch, float weight, std::span<float> gradient) {
+    std::ranges::fill(gradient, 0.0F);
+    for (std::size_t l = 1; l < transposed_.size(); ++l) {
+        const Layer& layer = network_.layers_[l];
+        transposed_[l].resize(layer.inputs * layer.width);
+        simd::transpose(&network_.parameters_[layer.weights], layer.inputs, layer.width,
+                        transposed_[l].data());
+    }
     double squares = 0;
     std::array<float, tile> buffer{};
-    for (std::size_t first = 0; first < labels.size(); first += tile) {
-        const float* rows = &features[first * network_.layers_.front().inputs];
-        const std::span<float> outputs(buffer.data(), std::min(tile, labels.size() - first));
-        forward(rows, outputs, true);
+    for (std::size_t first = 0; first < batch.labels.size(); first += tile) {
+        const std::span<float> outputs(buffer.data(), std::min(tile, batch.labels.size() - first));
+        forward(&batch.features[first * network_.features_], outputs, true);
+        for (std::size_t i = 0; i < outputs.size() && !batch.offsets.empty(); ++i)
+            outputs[i] += batch.offsets[first + i];
+        // Beyond ±30 the slope would be subnormal, and slow.
+        simd::exponentiate(buffer.data(), 30, buffer);
         for (std::size_t i = 0; i < outputs.size(); ++i) {
-            // Beyond ±30 the slope would be subnormal, and slow.
-            const float h = 1 / (1 + std::exp(-std::clamp(outputs[i], -30.0F, 30.0F)));
-            const float miss = h - static_cast<float>(labels[first + i]);
+            const float h = outputs[i] / (1 + outputs[i]);
+            const float miss = h - static_cast<float>(batch.labels[first + i]);
             squares += static_cast<double>(miss * miss);
-            outputs[i] = miss * slopePerMiss(loss, h) / count;
+            outputs[i] = miss * slopePerMiss(loss, h) * weight;
         }
-        if (first == 0) {
-            backward(rows, outputs, gradient);
-        } else {
-            partialGradient_.resize(gradient.size());
-            backward(rows, outputs, partialGradient_);
-            std::ranges::transform(gradient, partialGradient_, gradient.begin(), std::plus<>());
-        }
+        backward(outputs, gradient);
     }
-    return squares / static_cast<double>(count);
+    return squares;
+}
+
+simd::Strided Network::Pass::inputOf(std::size_t layer, std::size_t rows) const {
+    const std::size_t columns = network_.layers_[layer].inputs;
+    return layer == 0 ? simd::Strided{inputs_.data(), rows, columns, 1, tile}
+                      : byRows(values_[layer - 1].data(), rows, columns);
 }
 
 void Network::Pass::forward(const float* features, std::span<float> logits, bool keepSlopes) {
     const float* parameters = network_.parameters_.data();
-    const float* input = features;
+    const std::size_t count = network_.features_;
+    for (std::size_t k = 0; k < count; ++k) {
+        for (std::size_t i = 0; i < logits.size(); ++i) inputs_[k * tile + i] = features[i * count + k];
+    }
+    simd::addWaves(inputs_, count * tile);
     for (std::size_t l = 0; l < values_.size(); ++l) {
         const Layer& layer = network_.layers_[l];
-        values_[l].resize(logits.size() * layer.width);
+        values_[l].resize(tile * layer.width);
         if (keepSlopes) slopes_[l].resize(values_[l].size());
-        simd::multiply(byRows(input, logits.size(), layer.inputs), parameters + layer.weights, layer.width,
-                       parameters + layer.biases(), values_[l].data());
-        simd::silu(values_[l], keepSlopes ? slopes_[l].data() : nullptr);
-        input = values_[l].data();
+        simd::activate(inputOf(l, logits.size()), parameters + layer.weights, layer.width,
+                       parameters + layer.biases(), values_[l].data(),
+                       keepSlopes ? slopes_[l].data() : nullptr);
     }
-    simd::dotRows(input, {parameters + network_.outputWeights(), network_.layers_.back().width}, logits);
+    simd::dotRows(values_.back().data(),
+                  {parameters + network_.outputWeights(), network_.layers_.back().width}, logits);
     for (float& logit : logits) logit += parameters[network_.outputBias()];
 }
 
-/// Once a layer's values have given their share of the gradient, their buffer takes the loss's slopes in
-/// them.
-void Network::Pass::backward(const float* features, std::span<const float> logitSlopes,
-                             std::span<float> gradient) {
-    const float* parameters = network_.parameters_.data();
+/// Going back, each layer's slopes of SiLU become those of the loss in its sums.
+void Network::Pass::backward(std::span<const float> logitSlopes, std::span<float> gradient) {
     const std::size_t rows = logitSlopes.size();
     const std::size_t lastWidth = network_.layers_.back().width;
     const simd::Strided column = byRows(logitSlopes.data(), rows, 1);
-    simd::multiply(column.transposed(), values_.back().data(), lastWidth, nullptr,
-                   &gradient[network_.outputWeights()]);
-    gradient[network_.outputBias()] = std::accumulate(logitSlopes.begin(), logitSlopes.end(), 0.0F);
-    simd::multiply(column, parameters + network_.outputWeights(), lastWidth, nullptr, values_.back().data());
+    simd::addProduct(column.transposed(), values_.back().data(), lastWidth,
+                     &gradient[network_.outputWeights()]);
+    gradient[network_.outputBias()] += std::reduce(logitSlopes.begin(), logitSlopes.end());
+    simd::scaleByProduct(column, &network_.parameters_[network_.outputWeights()], lastWidth,
+                         slopes_.back().data());
 
     const float one = 1;
     for (std::size_t l = values_.size(); l-- > 0;) {
         const Layer& layer = network_.layers_[l];
-        simd::scale(values_[l], slopes_[l].data());
-        const float* deltas = values_[l].data();
-        const simd::Strided input = byRows(l == 0 ? features : values_[l - 1].data(), rows, layer.inputs);
-        simd::multiply(input.transposed(), deltas, layer.width, nullptr, &gradient[layer.weights]);
-        simd::multiply({&one, 1, rows, 0, 0}, deltas, layer.width, nullptr, &gradient[layer.biases()]);
+        const float* deltas = slopes_[l].data();
+
+        simd::addProduct({&one, 1, rows, 0, 0}, deltas, layer.width, &gradient[layer.biases()]);
+        simd::addProduct(inputOf(l, rows).transposed(), deltas, layer.width, &gradient[layer.weights]);
         if (l == 0) break;
-        transposed_.resize(layer.inputs * layer.width);
-        for (std::size_t unit = 0; unit < layer.width; ++unit) {
-            for (std::size_t i = 0; i < layer.inputs; ++i) {
-                transposed_[unit * layer.inputs + i] = parameters[layer.weights + i * layer.width + unit];
-            }
-        }
-        simd::multiply(byRows(deltas, rows, layer.width), transposed_.data(), layer.inputs, nullptr,
-                       values_[l - 1].data());
+        simd::scaleByProduct(byRows(deltas, rows, layer.width), transposed_[l].data(), layer.inputs,
+                             slopes_[l - 1].data());
     }
 }
 

@@ -6,18 +6,14 @@
 #include <numeric>
 #include <utility>
 
+#include "core/base/parallel.h"
+#include "core/learn/descent.h"
 #include "core/learn/features.h"
-#include "core/learn/network.h"
-#include "core/simd/dense.h"
+#include "core/learn/offset.h"
 
 namespace driftlab {
 namespace {
 
-constexpr double meanDecay = 0.9;
-constexpr double squareDecay = 0.999;
-constexpr double adamEpsilon = 1e-8;
-/// The average reaches back over about 1/`averagingPower` of the steps so far.
-constexpr double averagingPower = 8;
 /// A saturated classifier is wrong on half of the pairs, with a loss of ½.
 constexpr double divergedLoss = 0.4;
 constexpr double pairsInRecentLoss = 4000;
@@ -32,22 +28,38 @@ std::size_t epochsFor(const TrainingOptions& options, std::size_t pairs) {
     return options.epochs.value_or(std::lround(std::min(140.0, 40 * std::cbrt(scarcity(pairs)))));
 }
 
-void shrink(std::span<float> weights, double share) {
-    const auto factor = static_cast<float>(std::max(0.0, 1 - share));
-    for (float& weight : weights) weight *= factor;
+/// On a short series, waves mostly help to fit the noise.
+std::size_t wavesFor(const TrainingOptions& options, std::size_t transitions) {
+    return options.waves.value_or(transitions >= 8000 ? 2 : 0);
+}
+
+Descent::Options descentFor(const TrainingOptions& options, const Task& task, const PairSupply& supply) {
+    // A coin leaves half of its pairs real.
+    const double few = scarcity(task.recipe.everyPair ? 2 * supply.transitions() : task.training.size());
+    return {.loss = options.loss,
+            .batch = std::min(options.batch, supply.size()),
+            // This keeps the classifier smooth where pairs are few.
+            .firstLayerDecay = std::min(0.08, 0.03 * std::sqrt(few)),
+            // This only matters for a series so short that the network could learn it by heart.
+            .laterDecay = std::pow(few / 70, 1.5),
+            .averaging = options.averaging};
 }
 
 class NetworkClassifier : public Classifier {
 public:
-    explicit NetworkClassifier(Network network) : network_(std::move(network)) {}
+    NetworkClassifier(Network network, Offset offset)
+        : network_(std::move(network)), offset_(std::move(offset)) {}
 
     [[nodiscard]] std::vector<double> logits(const Task& task, const PointPairs& pairs) const override {
-        const std::vector<float> values = network_.logits(featuresOf(pairs, task.dataset->geometry));
-        return {values.begin(), values.end()};
+        const std::vector<float> learned = network_.logits(featuresOf(pairs, task.dataset->geometry));
+        std::vector<double> values = offset_.logits(task, pairs);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] += static_cast<double>(learned[i]);
+        return values;
     }
 
 private:
     Network network_;
+    Offset offset_;
 };
 
 class NetworkLearner : public Learner {
@@ -58,104 +70,89 @@ public:
     [[nodiscard]] std::size_t stepsPerEpoch() const override { return stepsPerEpoch_; }
     bool advance(std::size_t step, const Job& job) override;
     [[nodiscard]] std::shared_ptr<const Classifier> classifier() const override {
-        return std::make_shared<NetworkClassifier>(average_);
+        return std::make_shared<NetworkClassifier>(descent_.network(), offset_);
     }
 
 private:
-    void shuffle(std::size_t epoch);
-    void gatherBatch(std::size_t index);
-    void update(std::size_t step);
+    void beginEpoch(std::size_t epoch, const Job& job);
+    void encode(std::size_t lot, std::size_t epoch);
+
     [[nodiscard]] bool hasCollapsed() const;
 
     const Task& task_;
     TrainingOptions options_;
+    PairSupply supply_;
+    Offset offset_;
     std::size_t epochs_;
-    double firstLayerDecay_;  ///< Keeps the classifier smooth where pairs are few.
-    double laterDecay_;  ///< Only matters for a series so short that the network could learn it by heart.
     std::size_t stepsPerEpoch_;
+    std::size_t inputs_;
+
+    // The pairs of this epoch.
     std::vector<float> features_;
+    std::vector<std::uint8_t> labels_;
+    std::vector<float> offsets_;
     std::vector<std::uint32_t> order_;
 
-    Network network_;
-    Network average_;
-    Network::Pass pass_;
-    std::vector<float> batchFeatures_;
-    std::vector<std::uint8_t> batchLabels_;
-    simd::AlignedFloats gradient_;
-    simd::AlignedFloats meanGradient_;
-    simd::AlignedFloats meanSquare_;
+    Descent descent_;
     double recentLoss_ = 0.25;
 };
 
 NetworkLearner::NetworkLearner(const Task& task, TrainingOptions options)
     : task_(task),
       options_(std::move(options)),
-      epochs_(epochsFor(options_, task.training.size())),
-      firstLayerDecay_(std::min(0.08, 0.03 * std::sqrt(scarcity(task.training.size())))),
-      laterDecay_(std::pow(scarcity(task.training.size()) / 70, 1.5)),
-      stepsPerEpoch_((task.training.size() + options_.batch - 1) / options_.batch),
-      features_(featuresOf(task.training.pairs, task.dataset->geometry)),
-      order_(task.training.size()),
-      network_(2 * task.training.pairs.dimension(), options_.hidden, Random(options_.seed, Purpose::Weights)),
-      average_(network_),
-      pass_(network_),
-      gradient_(network_.parameters().size()),
-      meanGradient_(gradient_.size()),
-      meanSquare_(gradient_.size()) {
+      supply_(task),
+      offset_(options_.offset ? Offset(supply_) : Offset()),
+      epochs_(epochsFor(options_, supply_.size())),
+      stepsPerEpoch_((supply_.size() + options_.batch - 1) / options_.batch),
+      inputs_(2 * task.training.pairs.dimension()),
+      features_(supply_.size() * inputs_),
+      labels_(supply_.size()),
+      offsets_(offset_.isZero() && task.recipe.negatives == 1 && task.recipe.wideShare == 0 ? 0
+                                                                                            : supply_.size()),
+      order_(supply_.size()),
+      descent_(Network(inputs_, wavesFor(options_, supply_.transitions()), options_.hidden,
+                       Random(options_.seed, Purpose::Weights)),
+               descentFor(options_, task, supply_)) {
     std::iota(order_.begin(), order_.end(), 0);
 }
 
 bool NetworkLearner::advance(std::size_t step, const Job& job) {
     job.throwIfCancelled();
-    if (step % stepsPerEpoch_ == 0) shuffle(step / stepsPerEpoch_);
-    gatherBatch(step % stepsPerEpoch_);
-    const double loss = pass_.differentiate(options_.loss, batchFeatures_, batchLabels_, gradient_);
-    countPairs(batchLabels_.size());
-    const auto pairs = static_cast<double>(batchLabels_.size());
-    recentLoss_ = std::lerp(recentLoss_, loss, std::min(0.1, pairs / pairsInRecentLoss));
-    if (!(recentLoss_ < divergedLoss)) return false;
-    update(step);
-    return step + 1 < totalSteps() || !hasCollapsed();
-}
-
-void NetworkLearner::shuffle(std::size_t epoch) {
-    Random random(options_.seed, Purpose::Shuffle, epoch);
-    for (std::size_t i = order_.size(); i > 1; --i) std::swap(order_[i - 1], order_[random.below(i)]);
-}
-
-void NetworkLearner::gatherBatch(std::size_t index) {
+    const std::size_t index = step % stepsPerEpoch_;
+    if (index == 0) beginEpoch(step / stepsPerEpoch_, job);
     // The batches of an epoch are of even size: a short last one would take a full step on little evidence.
     const std::size_t first = index * order_.size() / stepsPerEpoch_;
     const std::size_t count = (index + 1) * order_.size() / stepsPerEpoch_ - first;
-    const std::size_t width = features_.size() / order_.size();
-    batchFeatures_.resize(count * width);
-    batchLabels_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t pair = order_[first + i];
-        for (std::size_t k = 0; k < width; ++k) batchFeatures_[i * width + k] = features_[pair * width + k];
-        batchLabels_[i] = task_.training.labels[pair];
-    }
+    const double progress = static_cast<double>(step) / static_cast<double>(totalSteps());
+    const double loss =
+        descent_.step({features_, labels_, offsets_}, std::span(order_).subspan(first, count),
+                      options_.learningRate * (1 + std::cos(std::numbers::pi * progress)) / 2);
+    countPairs(count);
+    recentLoss_ = std::lerp(recentLoss_, loss, std::min(0.1, static_cast<double>(count) / pairsInRecentLoss));
+    if (!(recentLoss_ < divergedLoss)) return false;
+    return step + 1 < totalSteps() || !hasCollapsed();
 }
 
-void NetworkLearner::update(std::size_t step) {
-    const double progress = static_cast<double>(step) / static_cast<double>(totalSteps());
-    const auto count = static_cast<double>(step + 1);
-    const double rate = options_.learningRate * (1 + std::cos(std::numbers::pi * progress)) / 2;
-    const double rootCorrection = std::sqrt(1 - std::pow(squareDecay, count));
-    const simd::AdamStep adamStep{
-        .rate = static_cast<float>(rate * rootCorrection / (1 - std::pow(meanDecay, count))),
-        .meanDecay = static_cast<float>(meanDecay),
-        .squareDecay = static_cast<float>(squareDecay),
-        .epsilon = static_cast<float>(adamEpsilon * rootCorrection),
-    };
-    const std::span<float> current = network_.parameters();
-    simd::adam(adamStep, gradient_.data(), meanGradient_.data(), meanSquare_.data(), current);
-    shrink(current.first(network_.firstLayerSize()), rate * firstLayerDecay_);
-    shrink(current.subspan(network_.firstLayerSize()), rate * laterDecay_);
+void NetworkLearner::beginEpoch(std::size_t epoch, const Job& job) {
+    const bool draws = epoch == 0 || task_.recipe.fresh;
+    parallelFor(1 + (draws ? supply_.lots() : 0), [&](std::size_t part) {
+        job.throwIfCancelled();
+        if (part > 0) return encode(part - 1, epoch);
+        Random(options_.seed, Purpose::Shuffle, epoch).shuffle(order_);
+    });
+}
 
-    const auto share = static_cast<float>(averagingPower / (averagingPower + count - 1));
-    const std::span<float> average = average_.parameters();
-    for (std::size_t i = 0; i < average.size(); ++i) average[i] += share * (current[i] - average[i]);
+void NetworkLearner::encode(std::size_t lot, std::size_t epoch) {
+    const LabelledPairs made = supply_.lot(lot, epoch);
+    const std::size_t first = supply_.firstPairOf(lot);
+    std::ranges::copy(featuresOf(made.pairs, task_.dataset->geometry), &features_[first * inputs_]);
+    std::ranges::copy(made.labels, &labels_[first]);
+    if (offsets_.empty()) return;
+    // Where q vanishes the offset is all but infinite, and no network could undo it.
+    std::ranges::transform(offset_.logits(task_, made.pairs), supply_.logExcess(made.pairs), &offsets_[first],
+                           [](double logit, double excess) {
+                               return static_cast<float>(std::clamp(logit - excess, -100.0, 30.0));
+                           });
 }
 
 /// A rate that is far too high can also end in a classifier that is worse than a coin, or that ignores its
@@ -169,6 +166,8 @@ bool NetworkLearner::hasCollapsed() const {
         loss += std::pow(answers[i] - sample.labels[i], 2) / static_cast<double>(answers.size());
     }
     if (!(loss < 0.27)) return true;
+    // Beside an offset, a constant network still leaves the linear Gaussian kernel.
+    if (!offset_.isZero()) return false;
     std::ranges::sort(answers);
     const double spread = answers[answers.size() * 9 / 10] - answers[answers.size() / 10];
     return options_.learningRate > TrainingOptions().learningRate && spread < 1e-4;
@@ -182,7 +181,7 @@ std::unique_ptr<Learner> networkLearner(const Task& task, const TrainingOptions&
 
 double networkOperations(const TrainingOptions& options, std::size_t pairs) {
     double weights = 0;
-    std::size_t inputs = 2;
+    std::size_t inputs = 2 + 4 * wavesFor(options, pairs);
     for (const std::size_t units : options.hidden) {
         weights += static_cast<double>(inputs * simd::paddedLength(units));
         inputs = simd::paddedLength(units);

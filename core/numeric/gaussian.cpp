@@ -1,6 +1,7 @@
 #include "core/numeric/gaussian.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace driftlab {
 
@@ -51,6 +52,16 @@ double Gaussian::logVolume() const {
     double sum = 0;
     for (std::size_t k = 0; k < dimension(); ++k) sum += std::log(factor(k, k));
     return sum;
+}
+
+std::vector<double> Gaussian::logConditional(const PointPairs& pairs) const {
+    const Points z = whiten(sideBySide(pairs));
+    std::vector<double> values(pairs.size());
+    for (std::size_t k = pairs.dimension(); k < dimension(); ++k) {
+        const double constant = std::log(factor(k, k)) + std::log(2 * std::numbers::pi) / 2;
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] -= constant + std::min(1e200, z(i, k) * z(i, k)) / 2;
+    }
+    return values;
 }
 
 Points Gaussian::whiten(Points points) const {

@@ -26,6 +26,9 @@ public:
     /// log det L, the Jacobian of standardising.
     [[nodiscard]] double logVolume() const;
 
+    /// For a Gaussian on ℝ²ᵈ: the log density of x′ given x.
+    [[nodiscard]] std::vector<double> logConditional(const PointPairs& pairs) const;
+
     /// z = L⁻¹(x − mean), and back.
     [[nodiscard]] Points whiten(Points points) const;
     [[nodiscard]] Points colour(Points points) const;

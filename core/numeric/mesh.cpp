@@ -43,17 +43,15 @@ element::Values element::basis(double t) {
     const std::vector<double>& reference = lobatto().nodes;
     const Values& weights = barycentricWeights();
     Values result{};
-    double sum = 0;
-    for (std::size_t j = 0; j < size; ++j) {
-        if (std::abs(t - reference[j]) < 1e-16) {
-            result.fill(0);
-            result[j] = 1;
-            return result;
-        }
-        result[j] = weights[j] / (t - reference[j]);
-        sum += result[j];
+    const auto node =
+        std::ranges::find_if(reference, [t](double place) { return std::abs(t - place) < 1e-16; });
+    if (node != reference.end()) {
+        result[node - reference.begin()] = 1;
+        return result;
     }
-    for (double& weight : result) weight /= sum;
+    for (std::size_t j = 0; j < size; ++j) result[j] = weights[j] / (t - reference[j]);
+    const double share = 1 / std::reduce(result.begin(), result.end());
+    for (double& weight : result) weight *= share;
     return result;
 }
 

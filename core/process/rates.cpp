@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/parallel.h"
 #include "core/process/birth_death.h"
 
 namespace driftlab {
@@ -48,9 +49,11 @@ Rates slowestRates(const Landscape& landscape, const Program& slope) {
         return rates;
     }
     const Mesh mesh = landscape.heightMesh(modeDepth);
-    const auto coarse = BirthDeathChain(landscape, mesh, 16).rates();
-    const auto medium = BirthDeathChain(landscape, mesh, 32).rates();
-    const auto fine = BirthDeathChain(landscape, mesh, 64).rates();
+    std::array<BirthDeathChain::RateArray, 3> found{};
+    parallelFor(found.size(), [&](std::size_t level) {
+        found[level] = BirthDeathChain(landscape, mesh, 64U >> level).rates();
+    });
+    const auto& [fine, medium, coarse] = found;
     for (std::size_t k = 0; k < fine.size(); ++k) {
         // The error is a series in the square of the spacing. Two Richardson steps remove two terms.
         const double once = (4 * fine[k] - medium[k]) / 3;

@@ -54,20 +54,13 @@ RestartedFit RestartedFit::of(const Snapshot& run, const BaseChain& base, const 
     const auto series = std::make_shared<const Series>(restartedSeries(run, base, u, epsilon, job));
     requireEnoughTransitions(series->transitionCount(1, series->whole()), "epsilon");
     const auto dataset = std::make_shared<const Dataset>(Dataset::of(series, 1, settings.heldOut));
-    const auto fit = [&](const ContrastPointer& contrast, std::uint64_t round) {
-        Training training;
-        if (!runTraining(std::make_shared<const Task>(Task::of(dataset, contrast, settings.seed, round)),
-                         nullptr, trainingOptions(settings), 1, training, job))
-            throw InputError("learning_rate",
-                             "Training on the restarted series diverged. Lower the learning rate.");
-        return training.checkpoints.back().kernel;
-    };
     const ContrastChoice choice(settings.q, settings.constants, true);
-    ContrastPointer contrast =
-        choice.make({dataset->geometry, run.process, settings.eta, settings.localSigma});
-    if (choice.isAdaptive()) contrast = fit(contrast, 1)->asContrast(job);
-    const std::shared_ptr<const LearnedKernel> kernel = fit(contrast, 0);
-    const Scores scores = Scorer({kernel, &kernel->task()}, run.truth.get(), job).quick(*kernel);
+    const std::shared_ptr<const Task> task = taskFor(settings, choice, dataset, run.process, job);
+    Training training;
+    if (!task || !runTraining(task, nullptr, trainingOptions(settings), 1, training, job))
+        throw InputError("learning_rate", "Training on the restarted series diverged. Lower the learning rate.");
+    const std::shared_ptr<const LearnedKernel> kernel = training.checkpoints.back().kernel;
+    const Scores scores = Scorer(task, run.truth.get(), job).quick(*kernel);
     return {kernel, scores};
 }
 

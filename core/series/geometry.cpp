@@ -14,16 +14,6 @@ namespace {
 
 constexpr std::size_t largestSample = 200'000;
 
-Points sideBySide(const PointPairs& pairs) {
-    const std::size_t d = pairs.dimension();
-    Points joint(pairs.size(), 2 * d);
-    for (std::size_t k = 0; k < d; ++k) {
-        std::ranges::copy(pairs.from.axis(k), joint.axis(k).begin());
-        std::ranges::copy(pairs.to.axis(k), joint.axis(d + k).begin());
-    }
-    return joint;
-}
-
 double rootMeanSquareMove(const PointPairs& pairs) {
     double sum = 0;
     for (std::size_t k = 0; k < pairs.dimension(); ++k) {

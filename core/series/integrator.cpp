@@ -124,14 +124,14 @@ void Integrator::advance(Points& states, std::span<const std::size_t> streams, c
     std::ranges::transform(streams, keys.begin(),
                            [](std::size_t index) { return static_cast<std::uint32_t>(index); });
 
-    std::array<std::array<float, simd::blockSize>, 2> noise{};
+    alignas(64) std::array<std::array<float, simd::blockSize>, 2> noise{};
     std::uint32_t drawn = 0;
     for (std::size_t done = 1; done <= plan_.count; ++done) {
         if (done % 1024 == 1) job.throwIfCancelled();
         for (std::size_t k = 0; k < d; ++k, ++drawn) {
             if (drawn % 2 == 0)
                 simd::normalPairs(key_, keys.data(), drawn / 2, lanes, noise[0].data(), noise[1].data());
-            std::copy_n(noise[drawn % 2].begin(), lanes, machine.input(d + k).begin());
+            simd::widen(noise[drawn % 2].data(), lanes, machine.input(d + k).data());
         }
         machine.run(lanes);
         for (std::size_t k = 0; k < d; ++k) {

@@ -1,11 +1,13 @@
 #include "core/simd/dense.h"
 
 #include <array>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/simd/dense.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -17,44 +19,147 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, rowMultiple / 2>;
 using Vector = hn::Vec<Floats>;
 
-/// `rows` rows of the product from `first` on, two vectors at a time, summed in registers.
-template <std::size_t rows>
-HWY_INLINE void multiplyRows(const Strided& a, std::size_t first, const float* b, std::size_t length,
-                             const float* bias, float* product) {
+/// 32 registers have room for 4×4 sums and for what SiLU needs beside them. 16 have room for 6×2 sums.
+constexpr bool hasManyRegisters = hn::MaxLanes(Floats()) == 16;
+
+/// 1/(1 + e^(−z)), to about 2e-7. With −z·log₂e = n + f, a polynomial gives 2^f and n goes into its exponent.
+HWY_INLINE Vector sigmoidOf(Vector z) {
+    const Floats d;
+    const hn::RebindToUnsigned<Floats> bits;
+    // σ is 0 or 1 to single precision beyond ±20, and stopping there keeps subnormal numbers out.
+    const Vector held = hn::Min(hn::Max(z, hn::Set(d, -20)), hn::Set(d, 20));
+    const Vector scale = hn::Set(d, -std::numbers::log2e_v<float>);
+    // Adding this rounds to a whole number, which is left in the lowest bits.
+    const Vector rounder = hn::Set(d, 0x1.8p23F);
+    const Vector shifted = hn::MulAdd(held, scale, rounder);
+    const Vector f = hn::MulAdd(held, scale, hn::Sub(rounder, shifted));
+    Vector power = hn::Set(d, 1.3276472e-3F);
+    for (const float coefficient : {9.6755413e-3F, 5.5507133e-2F, 0.24022120F, 0.69314697F, 1.0000001F})
+        power = hn::MulAdd(power, f, hn::Set(d, coefficient));
+    const auto exponential = hn::Add(hn::BitCast(bits, power), hn::ShiftLeft<23>(hn::BitCast(bits, shifted)));
+    return hn::Div(hn::Set(d, 1), hn::Add(hn::Set(d, 1), hn::BitCast(d, exponential)));
+}
+
+// An ending says what the sums of a product start from, and what becomes of them.
+
+template <bool keepsSlopes>
+struct Activation {
+    const float* bias;
+    float* values;
+    float* slopes;
+
+    [[nodiscard]] HWY_INLINE Vector start(std::size_t /*entry*/, std::size_t column) const {
+        return hn::LoadU(Floats(), bias + column);
+    }
+    HWY_INLINE void finish(std::size_t entry, Vector z) const {
+        const Vector sigmoid = sigmoidOf(z);
+        const Vector value = hn::Mul(z, sigmoid);
+        hn::StoreU(value, Floats(), values + entry);
+        if constexpr (keepsSlopes)
+            hn::StoreU(hn::NegMulAdd(value, sigmoid, hn::Add(value, sigmoid)), Floats(), slopes + entry);
+    }
+};
+
+struct Addition {
+    float* sum;
+
+    [[nodiscard]] HWY_INLINE Vector start(std::size_t entry, std::size_t /*column*/) const {
+        return hn::LoadU(Floats(), sum + entry);
+    }
+    HWY_INLINE void finish(std::size_t entry, Vector total) const {
+        hn::StoreU(total, Floats(), sum + entry);
+    }
+};
+
+struct Scaling {
+    float* factors;
+
+    static HWY_INLINE Vector start(std::size_t /*entry*/, std::size_t /*column*/) {
+        return hn::Zero(Floats());
+    }
+    HWY_INLINE void finish(std::size_t entry, Vector product) const {
+        hn::StoreU(hn::Mul(product, hn::LoadU(Floats(), factors + entry)), Floats(), factors + entry);
+    }
+};
+
+/// `rows` rows of the product from `first` on, `vectors` vectors at a time, summed in registers.
+template <std::size_t rows, std::size_t vectors, class Ending>
+HWY_INLINE void multiplyRows(const Strided a, std::size_t first, const float* b, std::size_t length,
+                             const Ending ending) {
     const Floats d;
     const std::size_t lanes = hn::Lanes(d);
-    for (std::size_t column = 0; column < length; column += 2 * lanes) {
-        std::array<Vector, rows> left;
-        std::array<Vector, rows> right;
-        for (std::size_t r = 0; r < rows; ++r) {
-            left[r] = bias != nullptr ? hn::LoadU(d, bias + column) : hn::Zero(d);
-            right[r] = bias != nullptr ? hn::LoadU(d, bias + column + lanes) : hn::Zero(d);
-        }
+    for (std::size_t column = 0; column < length; column += vectors * lanes) {
+        const auto columnOf = [=](std::size_t i) { return column + i % vectors * lanes; };
+        const auto entryOf = [=](std::size_t i) { return (first + i / vectors) * length + columnOf(i); };
+        std::array<Vector, rows * vectors> sums;
+#pragma GCC unroll 16
+        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = ending.start(entryOf(i), columnOf(i));
         for (std::size_t k = 0; k < a.columns; ++k) {
-            const Vector bLeft = hn::LoadU(d, b + k * length + column);
-            const Vector bRight = hn::LoadU(d, b + k * length + column + lanes);
-            for (std::size_t r = 0; r < rows; ++r) {
-                const Vector entry = hn::Set(d, a.data[(first + r) * a.rowStride + k * a.columnStride]);
-                left[r] = hn::MulAdd(entry, bLeft, left[r]);
-                right[r] = hn::MulAdd(entry, bRight, right[r]);
+#pragma GCC unroll 16
+            for (std::size_t i = 0; i < sums.size(); ++i) {
+                const float entry = a.data[(first + i / vectors) * a.rowStride + k * a.columnStride];
+                sums[i] = hn::MulAdd(hn::Set(d, entry), hn::LoadU(d, b + k * length + columnOf(i)), sums[i]);
             }
         }
-        for (std::size_t r = 0; r < rows; ++r) {
-            hn::StoreU(left[r], d, product + (first + r) * length + column);
-            hn::StoreU(right[r], d, product + (first + r) * length + column + lanes);
-        }
+#pragma GCC unroll 16
+        for (std::size_t i = 0; i < sums.size(); ++i) ending.finish(entryOf(i), sums[i]);
     }
+}
+
+template <std::size_t rows, std::size_t vectors, class Ending>
+HWY_INLINE void multiplyInBlocks(const Strided a, const float* b, std::size_t length, const Ending ending) {
+    std::size_t row = 0;
+    for (; row + rows <= a.rows; row += rows) multiplyRows<rows, vectors>(a, row, b, length, ending);
+    for (; row + 2 <= a.rows; row += 2) multiplyRows<2, vectors>(a, row, b, length, ending);
+    if (row < a.rows) multiplyRows<1, vectors>(a, row, b, length, ending);
+}
+
+template <class Ending>
+HWY_INLINE void multiply(const Strided a, const float* b, std::size_t length, const Ending ending) {
+    if constexpr (hasManyRegisters) {
+        if (length % (2 * rowMultiple) == 0) return multiplyInBlocks<4, 4>(a, b, length, ending);
+    }
+    multiplyInBlocks<6, 2>(a, b, length, ending);
 }
 
 }  // namespace
 
-void multiplyKernel(const Strided& matrix, const float* b, std::size_t length, const float* bias,
-                    float* product) {
-    const Strided a = matrix;  // A copy, which the stores cannot alias.
-    std::size_t row = 0;
-    for (; row + 6 <= a.rows; row += 6) multiplyRows<6>(a, row, b, length, bias, product);
-    for (; row + 2 <= a.rows; row += 2) multiplyRows<2>(a, row, b, length, bias, product);
-    if (row < a.rows) multiplyRows<1>(a, row, b, length, bias, product);
+void activateKernel(const Strided& a, const float* b, std::size_t length, const float* bias, float* values,
+                    float* slopes) {
+    if (slopes == nullptr) return multiply(a, b, length, Activation<false>{bias, values, slopes});
+    multiply(a, b, length, Activation<true>{bias, values, slopes});
+}
+
+void addProductKernel(const Strided& a, const float* b, std::size_t length, float* sum) {
+    multiply(a, b, length, Addition{sum});
+}
+
+void scaleByProductKernel(const Strided& a, const float* b, std::size_t length, float* factors) {
+    multiply(a, b, length, Scaling{factors});
+}
+
+void transposeKernel(const float* matrix, std::size_t rows, std::size_t columns, float* result) {
+    const hn::CappedTag<float, 4> d;
+    const std::size_t side = hn::Lanes(d);
+    for (std::size_t row = 0; row < rows; row += side) {
+        for (std::size_t column = 0; column < columns; column += side) {
+            const float* from = matrix + row * columns + column;
+            float* to = result + column * rows + row;
+#if HWY_TARGET == HWY_SCALAR
+            *to = *from;
+#else
+            const auto line = [&](std::size_t i) { return hn::LoadU(d, from + i * columns); };
+            const std::array even{hn::InterleaveLower(d, line(0), line(2)),
+                                  hn::InterleaveUpper(d, line(0), line(2))};
+            const std::array odd{hn::InterleaveLower(d, line(1), line(3)),
+                                 hn::InterleaveUpper(d, line(1), line(3))};
+            for (std::size_t half = 0; half < 2; ++half) {
+                hn::StoreU(hn::InterleaveLower(d, even[half], odd[half]), d, to + 2 * half * rows);
+                hn::StoreU(hn::InterleaveUpper(d, even[half], odd[half]), d, to + (2 * half + 1) * rows);
+            }
+#endif
+        }
+    }
 }
 
 void dotRowsKernel(const float* rows, std::span<const float> weights, std::span<float> results) {
@@ -69,18 +174,15 @@ void dotRowsKernel(const float* rows, std::span<const float> weights, std::span<
     }
 }
 
-void siluKernel(std::span<float> values, float* slopes) {
+void addWavesKernel(std::span<float> values, std::size_t count) {
     const Floats d;
-    const Vector one = hn::Set(d, 1);
-    // σ is 0 or 1 to single precision beyond ±20, and stopping there keeps subnormal numbers out.
-    const Vector edge = hn::Set(d, 20);
-    for (std::size_t i = 0; i < values.size(); i += hn::Lanes(d)) {
-        const Vector z = hn::LoadU(d, values.data() + i);
-        const Vector exponent = hn::Neg(hn::Min(hn::Max(z, hn::Neg(edge)), edge));
-        const Vector sigmoid = hn::Div(one, hn::Add(one, hn::Exp(d, exponent)));
-        const Vector value = hn::Mul(z, sigmoid);
-        hn::StoreU(value, d, values.data() + i);
-        if (slopes != nullptr) hn::StoreU(hn::MulAdd(value, hn::Sub(one, sigmoid), sigmoid), d, slopes + i);
+    float frequency = 2;
+    for (std::size_t wave = count; wave < values.size(); wave += 2 * count, frequency *= 2) {
+        for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+            const Vector angle = hn::Mul(hn::Set(d, frequency), hn::LoadU(d, &values[i]));
+            hn::StoreU(hn::Sin(d, angle), d, &values[wave + i]);
+            hn::StoreU(hn::Cos(d, angle), d, &values[wave + count + i]);
+        }
     }
 }
 
@@ -92,27 +194,53 @@ void exponentiateKernel(const float* logs, float limit, std::span<float> results
     }
 }
 
-void scaleKernel(std::span<float> values, const float* factors) {
+void adamKernel(const AdamStep& wanted, std::span<const float* const> parts, const AdamState& arrays,
+                std::size_t first, std::size_t end) {
     const Floats d;
-    for (std::size_t i = 0; i < values.size(); i += hn::Lanes(d)) {
-        hn::StoreU(hn::Mul(hn::LoadU(d, values.data() + i), hn::LoadU(d, factors + i)), d, values.data() + i);
+    // Copies, which the stores cannot alias.
+    const AdamStep step = wanted;
+    const AdamState state = arrays;
+    // Another core wrote the other parts. Asking for all their lines at once hides most of the wait.
+    for (std::size_t i = first; i < std::min(end, first + 8192); i += 16) {
+        for (const float* part : parts) hwy::Prefetch(part + i);
+    }
+    for (std::size_t i = first; i < end; i += hn::Lanes(d)) {
+        Vector g = hn::Zero(d);
+        for (const float* part : parts) g = hn::Add(g, hn::LoadU(d, part + i));
+        const Vector gg = hn::Mul(g, g);
+        const Vector m = hn::MulAdd(hn::Set(d, step.meanDecay), hn::Sub(hn::LoadU(d, state.mean + i), g), g);
+        const Vector v =
+            hn::MulAdd(hn::Set(d, step.squareDecay), hn::Sub(hn::LoadU(d, state.square + i), gg), gg);
+        const Vector direction = hn::Div(m, hn::Add(hn::Sqrt(v), hn::Set(d, step.epsilon)));
+        const Vector moved =
+            hn::NegMulAdd(hn::Set(d, step.rate), direction, hn::LoadU(d, state.parameters + i));
+        const Vector parameter = hn::Mul(moved, hn::Set(d, step.kept));
+        const Vector average = hn::LoadU(d, state.average + i);
+        hn::StoreU(m, d, state.mean + i);
+        hn::StoreU(v, d, state.square + i);
+        hn::StoreU(parameter, d, state.parameters + i);
+        hn::StoreU(hn::MulAdd(hn::Set(d, step.averageShare), hn::Sub(parameter, average), average), d,
+                   state.average + i);
     }
 }
 
-void adamKernel(const AdamStep& step, const float* gradient, float* mean, float* square,
-                std::span<float> parameters) {
+const char* nameOfTarget() {
+    return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+}
+
+double saturateKernel(std::size_t rounds) {
     const Floats d;
-    for (std::size_t i = 0; i < parameters.size(); i += hn::Lanes(d)) {
-        const Vector g = hn::LoadU(d, gradient + i);
-        const Vector gg = hn::Mul(g, g);
-        const Vector m = hn::MulAdd(hn::Set(d, step.meanDecay), hn::Sub(hn::LoadU(d, mean + i), g), g);
-        const Vector v = hn::MulAdd(hn::Set(d, step.squareDecay), hn::Sub(hn::LoadU(d, square + i), gg), gg);
-        hn::StoreU(m, d, mean + i);
-        hn::StoreU(v, d, square + i);
-        const Vector direction = hn::Div(m, hn::Add(hn::Sqrt(v), hn::Set(d, step.epsilon)));
-        float* parameter = parameters.data() + i;
-        hn::StoreU(hn::NegMulAdd(hn::Set(d, step.rate), direction, hn::LoadU(d, parameter)), d, parameter);
+    std::array<Vector, 12> sums;
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = hn::Set(d, static_cast<float>(i + 2));
+    const Vector half = hn::Set(d, 0.5F);
+    for (std::size_t round = 0; round < rounds; ++round) {
+#pragma GCC unroll 12
+        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = hn::MulAdd(sums[i], half, half);
     }
+    // Each sum has come to 1, so this counts them, and keeps the compiler from dropping the work.
+    double count = 0;
+    for (const Vector& sum : sums) count += hn::GetLane(hn::SumOfLanes(d, sum));
+    return 2 * count * static_cast<double>(rounds);
 }
 
 }  // namespace driftlab::simd::HWY_NAMESPACE
@@ -121,36 +249,57 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace driftlab::simd {
 
-HWY_EXPORT(multiplyKernel);
+HWY_EXPORT(activateKernel);
+HWY_EXPORT(addProductKernel);
+HWY_EXPORT(scaleByProductKernel);
 HWY_EXPORT(dotRowsKernel);
-HWY_EXPORT(siluKernel);
+HWY_EXPORT(addWavesKernel);
+HWY_EXPORT(transposeKernel);
 HWY_EXPORT(exponentiateKernel);
-HWY_EXPORT(scaleKernel);
 HWY_EXPORT(adamKernel);
+HWY_EXPORT(saturateKernel);
+HWY_EXPORT(nameOfTarget);
 
-void multiply(const Strided& a, const float* b, std::size_t length, const float* bias, float* product) {
-    HWY_DYNAMIC_DISPATCH(multiplyKernel)(a, b, length, bias, product);
+const char* targetName() {
+    return HWY_DYNAMIC_DISPATCH(nameOfTarget)();
+}
+
+void activate(const Strided& a, const float* b, std::size_t length, const float* bias, float* values,
+              float* slopes) {
+    HWY_DYNAMIC_DISPATCH(activateKernel)(a, b, length, bias, values, slopes);
+}
+
+void addProduct(const Strided& a, const float* b, std::size_t length, float* sum) {
+    HWY_DYNAMIC_DISPATCH(addProductKernel)(a, b, length, sum);
+}
+
+void scaleByProduct(const Strided& a, const float* b, std::size_t length, float* factors) {
+    HWY_DYNAMIC_DISPATCH(scaleByProductKernel)(a, b, length, factors);
 }
 
 void dotRows(const float* rows, std::span<const float> weights, std::span<float> results) {
     HWY_DYNAMIC_DISPATCH(dotRowsKernel)(rows, weights, results);
 }
 
-void silu(std::span<float> values, float* slopes) {
-    HWY_DYNAMIC_DISPATCH(siluKernel)(values, slopes);
+void addWaves(std::span<float> values, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(addWavesKernel)(values, count);
+}
+
+void transpose(const float* matrix, std::size_t rows, std::size_t columns, float* result) {
+    HWY_DYNAMIC_DISPATCH(transposeKernel)(matrix, rows, columns, result);
 }
 
 void exponentiate(const float* logs, float limit, std::span<float> results) {
     HWY_DYNAMIC_DISPATCH(exponentiateKernel)(logs, limit, results);
 }
 
-void scale(std::span<float> values, const float* factors) {
-    HWY_DYNAMIC_DISPATCH(scaleKernel)(values, factors);
+void adam(const AdamStep& step, std::span<const float* const> parts, const AdamState& state,
+          std::size_t first, std::size_t end) {
+    HWY_DYNAMIC_DISPATCH(adamKernel)(step, parts, state, first, end);
 }
 
-void adam(const AdamStep& step, const float* gradient, float* mean, float* square,
-          std::span<float> parameters) {
-    HWY_DYNAMIC_DISPATCH(adamKernel)(step, gradient, mean, square, parameters);
+double saturate(std::size_t rounds) {
+    return HWY_DYNAMIC_DISPATCH(saturateKernel)(rounds);
 }
 
 }  // namespace driftlab::simd

@@ -1,5 +1,7 @@
 #include "core/simd/instructions.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -17,6 +19,74 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Doubles = hn::ScalableTag<double>;
 using Vector = hn::Vec<Doubles>;
 
+/// So many vectors run through the whole program at a time.
+constexpr std::size_t slabVectors = hn::MaxLanes(Doubles()) == 8 ? 16 : 8;
+using Slab = std::array<Vector, slabVectors>;
+
+HWY_INLINE void load(const Operand& operand, const double* registers, Slab& slab) {
+    const Doubles d;
+    if (operand.isNumber()) {
+        const Vector number = hn::Set(d, operand.number);
+        for (std::size_t v = 0; v < slabVectors; ++v) slab[v] = number;
+        return;
+    }
+    const double* values = registers + operand.index * blockSize;
+    for (std::size_t v = 0; v < slabVectors; ++v) slab[v] = hn::LoadU(d, values + v * hn::Lanes(d));
+}
+
+HWY_INLINE void store(const Slab& slab, double* values) {
+    for (std::size_t v = 0; v < slabVectors; ++v) hn::StoreU(slab[v], Doubles(), values + v * hn::Lanes(Doubles()));
+}
+
+/// Within the range where Highway's functions hold. Anything else comes out as NaN.
+HWY_INLINE Vector usualValue(Op op, Vector a, Vector b) {
+    const Doubles d;
+    const Vector unknown = hn::Set(d, std::numeric_limits<double>::quiet_NaN());
+    const auto within = [&](Vector x, double low, double high) {
+        return hn::IfThenElse(hn::And(hn::Gt(x, hn::Set(d, low)), hn::Lt(x, hn::Set(d, high))), x, unknown);
+    };
+    const auto known = [&](Vector argument, Vector value) { return hn::IfThenElse(hn::Eq(argument, argument), value, unknown); };
+    const auto logarithm = [&](Vector x) { return known(within(x, 1e-300, 1e300), hn::Log(d, x)); };
+    const auto exponential = [&](Vector x) {
+        // Subnormal results would be slow.
+        const Vector held = hn::Min(hn::Max(x, hn::Set(d, -706)), hn::Set(d, 706));
+        return hn::IfThenZeroElse(hn::Le(x, hn::Set(d, -706)), known(within(x, -706, 706), hn::Exp(d, held)));
+    };
+    switch (op) {
+        case Op::Exp: return exponential(a);
+        case Op::Log: return logarithm(a);
+        case Op::Power: return exponential(within(hn::Mul(b, logarithm(a)), -60, 60));
+        case Op::Sin: return known(within(a, -1e4, 1e4), hn::Sin(d, a));
+        case Op::Cos: return known(within(a, -1e4, 1e4), hn::Cos(d, a));
+        case Op::Tanh: return known(a, hn::Tanh(d, hn::Min(hn::Max(a, hn::Set(d, -40)), hn::Set(d, 40))));
+        default: return unknown;
+    }
+}
+
+/// A function that takes many instructions. Each lane's result depends on that lane alone.
+HWY_NOINLINE void evaluate(const Instruction& instruction, double* registers, std::size_t count) {
+    const Doubles d;
+    const auto vectorAt = [&](const Operand& operand, std::size_t i) {
+        return operand.isNumber() ? hn::Set(d, operand.number) : hn::LoadU(d, registers + operand.index * blockSize + i);
+    };
+    const auto valueAt = [&](const Operand& operand, std::size_t i) {
+        return operand.isNumber() ? operand.number : registers[operand.index * blockSize + i];
+    };
+    for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
+        const Vector values = usualValue(instruction.op, vectorAt(instruction.a, first), vectorAt(instruction.b, first));
+        double* target = registers + instruction.target * blockSize + first;
+        if (hn::AllTrue(d, hn::Eq(values, values))) {
+            hn::StoreU(values, d, target);
+            continue;
+        }
+        std::array<double, hn::MaxLanes(Doubles())> usual{};
+        hn::StoreU(values, d, usual.data());
+        for (std::size_t i = 0; i < std::min(count - first, hn::Lanes(d)); ++i) {
+            target[i] = std::isnan(usual[i]) ? calculate(instruction.op, valueAt(instruction.a, first + i), valueAt(instruction.b, first + i)) : usual[i];
+        }
+    }
+}
+
 template <Op op>
 HWY_INLINE Vector apply(Vector a, Vector b) {
     const Doubles d;
@@ -30,70 +100,50 @@ HWY_INLINE Vector apply(Vector a, Vector b) {
         return hn::IfThenZeroElse(hn::Eq(a, hn::Zero(d)), hn::CopySign(hn::Set(d, 1), a));
     if constexpr (op == Op::Limit)
         return hn::IfThenElseZero(hn::Eq(a, a), hn::Min(hn::Max(a, hn::Neg(b)), b));
-    if constexpr (op == Op::Exp) {
-        // Highway's Exp is only defined up to 706, and subnormal results would be slow.
-        const Vector edge = hn::Set(d, 706);
-        const Vector inside = hn::Exp(d, hn::Min(hn::Max(a, hn::Neg(edge)), edge));
-        const Vector outside = hn::IfThenZeroElse(hn::Lt(a, edge), hn::Mul(a, hn::Set(d, HUGE_VAL)));
-        return hn::IfThenElse(hn::Lt(hn::Abs(a), edge), inside, outside);
-    }
-    if constexpr (op == Op::Tanh) {
-        const Vector edge = hn::Set(d, 40);
-        return hn::IfThenElse(hn::Eq(a, a), hn::Tanh(d, hn::Min(hn::Max(a, hn::Neg(edge)), edge)), a);
-    }
 }
 
 template <Op op>
-HWY_INLINE void executeVectors(const Instruction& instruction, double* registers, std::size_t count) {
-    const Doubles d;
-    const std::size_t lanes = hn::Lanes(d);
-    double* target = registers + instruction.target * blockSize;
-    if (instruction.b.isNumber()) {
-        const Vector b = hn::Set(d, instruction.b.number);
-        const double* a = registers + instruction.a.index * blockSize;
-        for (std::size_t i = 0; i < count; i += lanes)
-            hn::StoreU(apply<op>(hn::LoadU(d, a + i), b), d, target + i);
-        return;
-    }
-    const double* b = registers + instruction.b.index * blockSize;
-    if (instruction.a.isNumber()) {
-        const Vector a = hn::Set(d, instruction.a.number);
-        for (std::size_t i = 0; i < count; i += lanes)
-            hn::StoreU(apply<op>(a, hn::LoadU(d, b + i)), d, target + i);
-        return;
-    }
-    const double* a = registers + instruction.a.index * blockSize;
-    for (std::size_t i = 0; i < count; i += lanes) {
-        hn::StoreU(apply<op>(hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, target + i);
-    }
-}
-
-void executeScalars(const Instruction& instruction, double* registers, std::size_t count) {
-    const auto value = [&](const Operand& operand, std::size_t i) {
-        return operand.isNumber() ? operand.number : registers[operand.index * blockSize + i];
+HWY_INLINE void applyTo(Slab& held, const Instruction& instruction, const double* registers) {
+    const bool reversed = instruction.chained == Instruction::Chained::B;
+    if (instruction.chained == Instruction::Chained::Neither) load(instruction.a, registers, held);
+    const Operand& other = reversed ? instruction.a : instruction.b;
+    const auto combine = [&](const auto& otherAt) HWY_ATTR {
+        if (reversed && op != Op::Add && op != Op::Multiply) {
+            for (std::size_t v = 0; v < slabVectors; ++v) held[v] = apply<op>(otherAt(v), held[v]);
+        } else {
+            for (std::size_t v = 0; v < slabVectors; ++v) held[v] = apply<op>(held[v], otherAt(v));
+        }
     };
-    for (std::size_t i = 0; i < count; ++i) {
-        registers[instruction.target * blockSize + i] =
-            calculate(instruction.op, value(instruction.a, i), value(instruction.b, i));
-    }
+    if (other.isNumber()) return combine([number = hn::Set(Doubles(), other.number)](std::size_t) HWY_ATTR { return number; });
+    const double* values = registers + other.index * blockSize;
+    combine([values](std::size_t v) HWY_ATTR { return hn::LoadU(Doubles(), values + v * hn::Lanes(Doubles())); });
 }
 
 }  // namespace
 
-void executeAll(std::span<const Instruction> instructions, double* registers, std::size_t count) {
-    for (const Instruction& next : instructions) {
-        switch (next.a.isNumber() && next.b.isNumber() ? Op::Number : next.op) {
-            case Op::Add: executeVectors<Op::Add>(next, registers, count); break;
-            case Op::Subtract: executeVectors<Op::Subtract>(next, registers, count); break;
-            case Op::Multiply: executeVectors<Op::Multiply>(next, registers, count); break;
-            case Op::Divide: executeVectors<Op::Divide>(next, registers, count); break;
-            case Op::Sqrt: executeVectors<Op::Sqrt>(next, registers, count); break;
-            case Op::Abs: executeVectors<Op::Abs>(next, registers, count); break;
-            case Op::Sign: executeVectors<Op::Sign>(next, registers, count); break;
-            case Op::Limit: executeVectors<Op::Limit>(next, registers, count); break;
-            case Op::Exp: executeVectors<Op::Exp>(next, registers, count); break;
-            case Op::Tanh: executeVectors<Op::Tanh>(next, registers, count); break;
-            default: executeScalars(next, registers, count);
+HWY_FLATTEN void executeAll(std::span<const Instruction> instructions, double* registers, std::size_t count) {
+    const std::size_t slabSize = slabVectors * hn::Lanes(Doubles());
+    
+    for (std::size_t first = 0; first < count; first += slabSize) {
+        double* slab = registers + first;
+        Slab held;
+        load({}, slab, held);
+        for (const Instruction& next : instructions) {
+            switch (next.op) {
+                case Op::Add: applyTo<Op::Add>(held, next, slab); break;
+                case Op::Subtract: applyTo<Op::Subtract>(held, next, slab); break;
+                case Op::Multiply: applyTo<Op::Multiply>(held, next, slab); break;
+                case Op::Divide: applyTo<Op::Divide>(held, next, slab); break;
+                case Op::Sqrt: applyTo<Op::Sqrt>(held, next, slab); break;
+                case Op::Abs: applyTo<Op::Abs>(held, next, slab); break;
+                case Op::Sign: applyTo<Op::Sign>(held, next, slab); break;
+                case Op::Limit: applyTo<Op::Limit>(held, next, slab); break;
+                default:
+                    evaluate(next, slab, std::min(slabSize, count - first));
+                    load({.index = next.target}, slab, held);
+                    continue;
+            }
+            if (next.isStored) store(held, slab + next.target * blockSize);
         }
     }
 }

@@ -11,4 +11,7 @@ namespace driftlab::simd {
 void normalPairs(std::uint64_t key, const std::uint32_t* streams, std::uint32_t draw, std::size_t count,
                  float* first, float* second);
 
+/// Copies such an array to double precision.
+void widen(const float* values, std::size_t count, double* results);
+
 }  // namespace driftlab::simd

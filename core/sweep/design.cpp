@@ -14,6 +14,7 @@
 #include "core/experiment/constants.h"
 #include "core/process/presets.h"
 #include "core/sweep/table.h"
+#include "core/experiment/choices.h"
 
 namespace driftlab {
 namespace {
@@ -93,9 +94,10 @@ void simplify(SweepDesign& design) {
     for (const Setting& setting : declaredSettings()) {
         const bool derived = setting.key == "samples" && (design.span || varies(design, "span"));
         const bool replaced = varies(design, setting.key) && setting.key != "constants";
-        if (derived || replaced || setting.key == "seed" || setting.stage == Stage::View)
+        if (derived || replaced || setting.key == "seed" || !setting.shapesKernel())
             setting.copy(defaults, base);
     }
+    design.normaliseLoss();
 }
 
 /// A variation of the seed is the list of seeds, and no axis.
@@ -161,7 +163,7 @@ std::vector<std::string> variableNames(const Settings& settings) {
         if (setting.key == "constants") {
             for (const UsedConstant& constant : usedConstants(settings))
                 names.push_back(nameOfConstant(constant.name));
-        } else if (setting.stage != Stage::View && setting.key != "seed" && setting.key != "data" &&
+        } else if (setting.shapesKernel() && setting.key != "seed" && setting.key != "data" &&
                    setting.applies(settings)) {
             names.push_back(setting.key);
         }
@@ -219,6 +221,10 @@ Settings SweepDesign::settingsAt(const SweepPoint& point) const {
 
 bool SweepDesign::hasTruth() const {
     return varies(*this, "f") || (base.potential() && (!base.f.empty() || !varies(*this, "data")));
+}
+
+void SweepDesign::normaliseLoss() {
+    if (!varies(*this, "recipe") && !varies(*this, "model")) base = withUsualLossAsAuto(base);
 }
 
 Shard Shard::read(std::string_view text) {

@@ -49,6 +49,8 @@ struct SweepDesign {
 
     [[nodiscard]] Settings settingsAt(const SweepPoint& point) const;
     [[nodiscard]] bool hasTruth() const;
+    /// Writes a squared loss as auto where the two are the same in every run, so that both name one sweep.
+    void normaliseLoss();
     /// The measure that says how good a kernel is.
     [[nodiscard]] std::string_view mainMeasure() const {
         return hasTruth() ? "kl" : "held_out_log_likelihood";

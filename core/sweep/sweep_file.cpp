@@ -40,7 +40,7 @@ std::string describe(const SweepDesign& design) {
     for (const Setting& setting : declaredSettings()) {
         const bool varied = setting.key != "constants" && std::ranges::count(design.names, setting.key) > 0;
         const std::string text = setting.text(design.base);
-        if (!varied && !text.empty() && setting.key != "seed" && setting.stage != Stage::View)
+        if (!varied && !text.empty() && setting.key != "seed" && setting.shapesKernel())
             parts.push_back(setting.key + "=" + percentEncoded(text));
     }
     if (design.span) parts.push_back("span=" + exactText(*design.span));
@@ -61,6 +61,11 @@ SweepDesign designFrom(std::string_view text, std::vector<std::string> names) {
                 "", "It has an unknown setting, " + inQuotes(key) + ". It may be from a newer driftlab.");
         }
     }
+    // A file from before the efficient recipe names the squared loss, which was the default then.
+    if (text.find("real_pairs=") == std::string_view::npos &&
+        std::ranges::count(design.names, "real_pairs") == 0)
+        design.base = withUsualLossAsAuto(design.base);
+    design.normaliseLoss();
     return design;
 }
 
@@ -125,7 +130,8 @@ public:
         if (fields_.size() != columns_.size())
             throw InputError(
                 "", fmt::format("It has {} fields, and the header has {}.", fields_.size(), columns_.size()));
-        if (described_ && *described_ != fields_.back())
+        // Two releases may word one design differently.
+        if (described_ && *described_ != fields_.back() && designFrom(fields_.back(), names_) != design_)
             throw InputError("", "It is of another sweep than the rows before it.");
         if (!described_) design_ = designFrom(described_.emplace(fields_.back()), names_);
 

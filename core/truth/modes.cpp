@@ -1,12 +1,15 @@
 #include "core/truth/modes.h"
 
-#include <Eigen/Eigenvalues>
+#include <lapack.h>
+
+#include <Eigen/Core>
 
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 
+#include "core/numeric/blas.h"
 #include "core/truth/generator.h"
 
 namespace driftlab {
@@ -34,6 +37,22 @@ Eigen::MatrixXd stiffness(const Process& process, const Mesh& mesh) {
     return matrix;
 }
 
+/// The ascending eigenvalues, while the matrix's columns become its eigenvectors. Empty if that fails.
+std::vector<double> decompose(Eigen::MatrixXd& matrix) {
+    if (!matrix.allFinite()) return {};
+    const auto n = static_cast<lapack_int>(matrix.rows());
+    const lapack_int room = 1 + 64 * n + 2 * n * n;
+    const lapack_int wholeRoom = 3 + 5 * n;
+    std::vector<double> values(n);
+    std::vector<double> scratch(room);
+    std::vector<lapack_int> wholeScratch(wholeRoom);
+    lapack_int failure = 0;
+    const auto turn = turnAtBlas();
+    LAPACK_dsyevd("V", "L", &n, matrix.data(), &n, values.data(), scratch.data(), &room, wholeScratch.data(),
+                  &wholeRoom, &failure);
+    return failure == 0 ? values : std::vector<double>();
+}
+
 }  // namespace
 
 Modes::Modes(std::shared_ptr<const Process> process)
@@ -50,14 +69,14 @@ Modes::Modes(std::shared_ptr<const Process> process)
     // Moving the known ground state √π away from 0 stops it mixing with the slow mode of a deep well.
     const Eigen::VectorXd ground = rootWeights.cwiseProduct(asVector(rootDensity_)).normalized();
     matrix -= std::pow(process_->landscape().reach(1).width(), -2) * ground * ground.transpose();
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
-    if (solver.info() != Eigen::Success) return;
+    const std::vector<double> eigenvalues = decompose(matrix);
+    if (eigenvalues.empty()) return;
 
-    rateError_ = std::numeric_limits<double>::epsilon() * solver.eigenvalues().maxCoeff();
+    rateError_ = std::numeric_limits<double>::epsilon() * eigenvalues.back();
     for (Eigen::Index k = 0; k < matrix.rows(); ++k) {
-        const Eigen::VectorXd function = solver.eigenvectors().col(k).cwiseProduct(scaling);
+        const Eigen::VectorXd function = matrix.col(k).cwiseProduct(scaling);
         functions_.emplace_back(function.begin(), function.end());
-        rates_.push_back(std::max(0.0, solver.eigenvalues()[k]));
+        rates_.push_back(std::max(0.0, eigenvalues[k]));
     }
     // These rates are right in absolute terms only. A long lag needs the slowest in relative terms too.
     const Rates& precise = process_->rates();

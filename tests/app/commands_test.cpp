@@ -51,6 +51,25 @@ private slots:
         QCOMPARE(run("learn --data many.csv --json")["transitions"].toInt(), 597);
     }
 
+    void learnReportsBaselinesAndABand() {
+        const Result result =
+            run("learn --samples 5000 --recipe efficient --model spline --baselines --uncertainty --at "
+                "at.csv --json");
+        QVERIFY(result["mirrored"].toBool());
+        QVERIFY(result["kl"].toDouble(1) < result["baselines"]["histogram"]["kl"].toDouble());
+        QVERIFY(result["baselines"]["kde"]["held_out_log_likelihood"].toDouble() >
+                result["baselines"]["euler"]["held_out_log_likelihood"].toDouble());
+        QVERIFY(result["density_low"][0].toDouble() < result["density"][0].toDouble() &&
+                result["density"][0].toDouble() < result["density_high"][0].toDouble());
+    }
+
+    void benchMeasuresThePartThatIsNamed() {
+        const Result result = run("bench --part ensemble --json");
+        QVERIFY(result["ensemble"]["steps_per_second"].toDouble() > 0 && result["training"].isUndefined());
+        QCOMPARE(run("bench --part nothing").status, 2);
+        QCOMPARE(run("bench --soak 1 --json")["soak"]["megabytes"].toArray().size(), 10);
+    }
+
     void learnReportsTheDocumentedKeysWhateverTheThreads() {
         const QString flags =
             "learn --samples 20000 --epochs 20 --batch 128 --hidden 32,32 --recipe paper --model mlp --at "

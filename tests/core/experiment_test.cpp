@@ -1,6 +1,7 @@
 #include <QDir>
 #include <thread>
 
+#include "core/experiment/choices.h"
 #include "core/experiment/constants.h"
 #include "core/experiment/experiment_file.h"
 #include "core/experiment/runner.h"
@@ -70,45 +71,80 @@ private slots:
         VERIFY_CONTAINS(Pipeline().run({.f = "a*x^2"}).problem->what(), "'a' has no value");
     }
 
-    void theFixtureOfVersionOneOpensWhole() {
-        const Settings expected{"tilted-double-well",
-                                {{"h", 3}, {"t", -0.25}, {"w", 2}},
-                                0.25,
-                                5000,
-                                7,
-                                DRIFTLAB_FIXTURES "/data/trap.csv",
-                                "position",
-                                "log",
-                                true,
-                                2,
-                                "exp(-abs(x)/w)",
-                                0.4,
-                                "paper",
-                                0.2,
-                                "mlp",
-                                {32, 16},
-                                12,
-                                128,
-                                0.003,
-                                "logistic",
-                                -0.5,
-                                0.01,
-                                0.02,
-                                1.5,
-                                "matrix",
-                                "",
-                                "1/2 1/2 | 1 0",
-                                true,
-                                "0.3, 0.7",
-                                0.2,
-                                3,
-                                0.7,
-                                50};
-        const Settings opened = loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json");
-        for (const Setting& setting : declaredSettings()) {
-            if (setting.key != "data") QCOMPARE(setting.text(opened), setting.text(expected));
-        }
-        QVERIFY(std::filesystem::weakly_canonical(expected.data) == opened.data);
+    void theFixtureOfEachVersionOpensWhole() {
+        Settings expected{.f = "tilted-double-well",
+                          .constants = {{"h", 3}, {"t", -0.25}, {"w", 2}},
+                          .eta = 0.25,
+                          .samples = 5000,
+                          .seed = 7,
+                          .data = std::filesystem::weakly_canonical(DRIFTLAB_FIXTURES "/data/trap.csv"),
+                          .column = "position",
+                          .transform = "log",
+                          .reverse = true,
+                          .lag = 2,
+                          .q = "exp(-abs(x)/w)",
+                          .localSigma = 0.4,
+                          .heldOut = 0.2,
+                          .hidden = {32, 16},
+                          .epochs = 12,
+                          .batch = 128,
+                          .learningRate = 0.003,
+                          .loss = "logistic",
+                          .x0 = -0.5,
+                          .delta = 0.01,
+                          .wantedGap = 0.02,
+                          .complexity = 1.5,
+                          .chain = "matrix",
+                          .entries = "1/2 1/2 | 1 0",
+                          .transpose = true,
+                          .u = "0.3, 0.7",
+                          .epsilon = 0.2,
+                          .stages = 3,
+                          .advance = 0.7,
+                          .budget = 50};
+        QVERIFY(loadExperiment(DRIFTLAB_FIXTURES "/experiment-v1.json") == expected);
+
+        for (const auto& [key, text] : {std::pair{"recipe", "efficient"},
+                                        {"real_pairs", "disjoint"},
+                                        {"negatives", "3"},
+                                        {"negative_draws", "once"},
+                                        {"wide_share", "0.3"},
+                                        {"mirror_pairs", "always"},
+                                        {"logit_offset", "none"},
+                                        {"wave_inputs", "1"},
+                                        {"weight_averaging", "off"},
+                                        {"uncertainty", "true"},
+                                        {"replicates", "9"}})
+            expected = with(expected, key, text);
+        QVERIFY(loadExperiment(DRIFTLAB_FIXTURES "/experiment-v2.json") == expected);
+    }
+
+    void theSquaredLossOfVersionOneFollowsTheRecipe() {
+        const Scratch scratch;
+        const auto lossIn = [&](const QByteArray& version) {
+            return loadExperiment(
+                       scratch.write(
+                           "run.json",
+                           R"({"format": "driftlab-experiment", "settings": {"loss": "squared"}, "version": )" +
+                               version + "}"))
+                .loss;
+        };
+        QCOMPARE(lossIn("1"), "auto");
+        QCOMPARE(lossIn("2"), "squared");
+        QVERIFY(trainingOptions({}).loss == Loss::Squared);
+    }
+
+    void aPreviewIsCloseAndLeavesTheRunUnchanged() {
+        Pipeline pipeline(4);
+        const Snapshot preview = pipeline.preview({});
+        QVERIFY(preview.isPreview && preview.outcome == Outcome::Completed);
+        VERIFY_BELOW(preview.training.summary->truth->kl, 0.01);
+        const Snapshot run = pipeline.run(quick());
+        QVERIFY(!run.isPreview && run.modes == preview.modes);
+        QVERIFY(run.training.summary->truth->kl == Pipeline().run(quick()).training.summary->truth->kl);
+
+        pipeline.preview({});
+        QCOMPARE(pipeline.run(previewOf({})).training.checkpoints.size(), 4U);
     }
 
     void presetsKeepTheMeaningThatSavedFilesRelyOn() {
@@ -143,7 +179,7 @@ private slots:
         const QByteArray head = R"({"format": "driftlab-experiment", "version": 1, "settings": )";
         QTest::newRow("not valid JSON, from line 2") << QByteArray("{\n\"format\": ");
         QTest::newRow("not a driftlab experiment") << QByteArray(100'000, '[') + QByteArray(100'000, ']');
-        QTest::newRow("newer driftlab") << QByteArray(R"({"format": "driftlab-experiment", "version": 2})");
+        QTest::newRow("newer driftlab") << QByteArray(R"({"format": "driftlab-experiment", "version": 999})");
         QTest::newRow("version is missing")
             << QByteArray(R"({"format": "driftlab-experiment", "version": "1"})");
         QTest::newRow("no settings") << head + "[]}";
@@ -243,4 +279,5 @@ private slots:
 };
 
 REGISTER_SUITE(ExperimentTest)
+
 #include "experiment_test.moc"

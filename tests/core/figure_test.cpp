@@ -43,6 +43,7 @@ private slots:
             {.data = data, .lag = 3, .q = "stationary"},
             {.f = "x^2/2e-16", .eta = 2e-17, .data = data},
             {.data = spiky, .q = "uniform"},
+            {.data = spiky, .recipe = "efficient", .model = "spline", .uncertainty = true, .replicates = 5},
         };
         for (Settings settings : cases) {
             settings.epochs = 2;

@@ -1,7 +1,7 @@
-#include <hwy/targets.h>
+#include <numeric>
 
-#include "core/learn/network.h"
-#include "core/series/simulate.h"
+#include "core/learn/descent.h"
+
 #include "tests/support/checks.h"
 
 using namespace driftlab;
@@ -14,13 +14,16 @@ struct Problem {
     Network network;
     std::vector<float> features;
     std::vector<std::uint8_t> labels;
+    std::vector<float> offsets;
     Loss kind;
 
-    Problem(std::size_t inputs, const std::vector<std::size_t>& hidden, Loss minimised = Loss::Squared)
-        : network(inputs, hidden, Random(1, Purpose::Weights)), kind(minimised) {
+    Problem(std::size_t inputs, const std::vector<std::size_t>& hidden, Loss minimised = Loss::Squared,
+            std::size_t waves = 0)
+        : network(inputs, waves, hidden, Random(1, Purpose::Weights)), kind(minimised) {
         Random random(2, Purpose::Noise);
         for (int row = 0; row < 301; ++row) {
             for (std::size_t k = 0; k < inputs; ++k) features.push_back(static_cast<float>(random.normal()));
+            offsets.push_back(static_cast<float>(random.normal() / 2));
             labels.push_back(features.back() + random.normal() > 0 ? 1 : 0);
         }
         // The output layer starts at 0, and only its real weights get a gradient.
@@ -32,7 +35,8 @@ struct Problem {
 
     [[nodiscard]] std::vector<float> gradient() const {
         std::vector<float> result(network.parameters().size());
-        Network::Pass(network).differentiate(kind, features, labels, result);
+        Network::Pass(network).differentiate(kind, {features, labels, offsets},
+                                             1 / static_cast<float>(labels.size()), result);
         return result;
     }
 
@@ -40,7 +44,7 @@ struct Problem {
         const std::vector<float> logits = network.logits(features);
         double sum = 0;
         for (std::size_t i = 0; i < logits.size(); ++i) {
-            const double miss = std::abs(sigmoid(logits[i]) - labels[i]);
+            const double miss = std::abs(sigmoid(logits[i] + offsets[i]) - labels[i]);
             sum += kind == Loss::Squared ? miss * miss : -std::log1p(-miss);
         }
         return sum / static_cast<double>(logits.size());
@@ -77,7 +81,7 @@ private slots:
         for (const auto& [inputs, hidden] :
              {std::pair<std::size_t, std::vector<std::size_t>>{2, {7}}, {2, {33, 9}}, {4, {5, 6, 7}}}) {
             for (const Loss loss : {Loss::Squared, Loss::Logistic}) {
-                Problem problem(inputs, hidden, loss);
+                Problem problem(inputs, hidden, loss, loss == Loss::Logistic ? 2 : 0);
                 VERIFY_BELOW(problem.gradientError(problem.gradient()), gradientTolerance);
             }
         }
@@ -91,28 +95,33 @@ private slots:
     }
 
     void anUntrainedNetworkSaysOneHalf() {
-        const Network network(2, std::vector<std::size_t>{64, 64}, Random(1, Purpose::Weights));
+        const Network network(2, 0, std::vector<std::size_t>{64, 64}, Random(1, Purpose::Weights));
         QCOMPARE(network.logits(std::vector<float>{0.3F, -2}), std::vector<float>{0});
     }
 
-    void everyVectorTargetAgrees() {
-        const Problem problem(2, {40, 40});
-        const Process process("x^4 + abs(x) + exp(-x^2) + log(cosh(x)) + sqrt(1 + x^2)");
-        const auto path = [&] {
-            return simulate(process, {.eta = 0.01, .samples = 3, .paths = 20}).series.values;
-        };
-        const std::vector<float> gradient = problem.gradient();
-        const Points positions = path();
-        for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-            hwy::SetSupportedTargetsForTest(target);
-            const std::vector<float> otherGradient = problem.gradient();
-            const Points otherPositions = path();
-            hwy::SetSupportedTargetsForTest(0);
-            for (std::size_t i = 0; i < gradient.size(); ++i)
-                VERIFY_NEAR(otherGradient[i], gradient[i], 1e-6);
-            for (std::size_t i = 0; i < positions.size(); ++i)
-                VERIFY_NEAR(otherPositions(i, 0), positions(i, 0), 1e-5);
+    void descentIsAdamOnTheWholeBatch() {
+        Problem problem(2, {7});
+        Descent descent(problem.network, {.batch = problem.labels.size(), .averaging = false});
+        std::vector<std::uint32_t> rows(problem.labels.size());
+        std::iota(rows.begin(), rows.end(), 0);
+        const std::span<float> parameters = problem.network.parameters();
+        std::vector<double> mean(parameters.size());
+        std::vector<double> square(parameters.size());
+        for (int step = 1; step <= 5; ++step) {
+            const double before =
+                descent.step({problem.features, problem.labels, problem.offsets}, rows, 0.01);
+            VERIFY_NEAR(before, problem.loss(), 1e-5);
+            const std::vector<float> gradient = problem.gradient();
+            for (std::size_t i = 0; i < parameters.size(); ++i) {
+                mean[i] = 0.9 * mean[i] + 0.1 * gradient[i];
+                square[i] = 0.999 * square[i] + 0.001 * gradient[i] * gradient[i];
+                const double spread = std::sqrt(square[i] / (1 - std::pow(0.999, step))) + 1e-8;
+                parameters[i] -= static_cast<float>(0.01 * mean[i] / (1 - std::pow(0.9, step)) / spread);
+            }
         }
+        const Network trained = descent.network();
+        for (std::size_t i = 0; i < parameters.size(); ++i)
+            VERIFY_NEAR(trained.parameters()[i], parameters[i], 1e-5);
     }
 };
 

@@ -85,6 +85,19 @@ private slots:
         }
     }
 
+    void aFileFromTheFirstReleaseResumes() {
+        const Scratch scratch;
+        const std::filesystem::path path = scratch.path("old.csv");
+        std::filesystem::copy_file(DRIFTLAB_FIXTURES "/sweep-v1.csv", path);
+        for (const char* loss : {"auto", "squared"}) {
+            const SweepPlan plan =
+                planOf({"eta=0.2,0.5"}, 1, {}, {.samples = 500, .epochs = 2, .loss = loss});
+            SweepLog log(path, plan.design);
+            if (!log.earlier().missing(plan.points).empty()) log.append(tableOf(plan).rows.back());
+        }
+        QCOMPARE(readSweep(std::vector{path}).rows.size(), 2U);
+    }
+
     void noOtherFileIsEverOverwritten() {
         const Scratch scratch;
         const SweepPlan plan = planOf({"eta=0.1"});

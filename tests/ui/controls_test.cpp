@@ -147,6 +147,42 @@ private slots:
         QVERIFY(driver.settings() == after);
     }
 
+    void aHeldSliderShowsAPreviewAndItsReleaseTheRun() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        auto& slider = driver.find<QSlider>("constant-h-slider");
+        slider.setSliderDown(true);
+        for (const int position : {100, 120, 140}) slider.setValue(position);
+        const auto showsPreview = [&] {
+            const std::vector<Trace>& traces = driver.plot("slice").figure()->front().traces;
+            return driver.run().settings.constants == driver.settings().constants &&
+                   traces.back().label == "preview";
+        };
+        QVERIFY(QTest::qWaitFor(showsPreview, WindowDriver::patienceMs));
+        QTest::qWait(200);
+        QCOMPARE(driver.shown("activity"), "Preview");
+        QVERIFY(driver.run().isPreview && !driver.find<QAction>("pin").isEnabled());
+
+        slider.setSliderDown(false);
+        QVERIFY(driver.settle());
+        QVERIFY(!driver.run().isPreview && !showsPreview());
+        QVERIFY(driver.run().training.summary->truth->kl ==
+                Pipeline().run(driver.settings()).training.summary->truth->kl);
+    }
+
+    void theBandAndTheBaselinesJoinTheSlice() {
+        WindowDriver driver;
+        driver.window.views().reveal("baselines");
+        driver.find<QAbstractButton>("uncertainty").click();
+        driver.type("replicates", "5");
+        QVERIFY(driver.settle());
+        std::string drawn;
+        for (const Trace& trace : driver.plot("baselines").figure()->front().traces)
+            drawn += trace.x.empty() ? "" : trace.key + " ";
+        QCOMPARE(drawn, "true euler linear_gaussian histogram kde band learned ");
+        VERIFY_CONTAINS(driver.shown("baseline-scores-card"), "bins for the histogram");
+    }
+
     void fiveHundredRandomChangesEndInTheRightResult() {
         const Scratch scratch;
         const QString data = asQString(scratch.write("series.txt", autoregressiveTable(2000, 1e-8)));
@@ -175,14 +211,16 @@ private slots:
             [&] {
                 const auto sliders = driver.window.findChildren<QSlider*>();
                 QSlider* slider = sliders[below(static_cast<int>(sliders.size()))];
+                slider->setSliderDown(below(2) == 0);
                 slider->setValue(below(slider->maximum() + 1));
+                slider->setSliderDown(false);
             },
             [&] {
                 driver.trigger(pick({"run", "step", "restart", "undo", "redo", "dark", "pin"}));
             },
             [&] { driver.window.views().reveal(gallery()[random.below(gallery().size())].name.data()); },
             [&] {
-                driver.choose(pick({"model", "loss"}), below(2));
+                driver.choose(pick({"model", "loss", "mirror_pairs"}), below(3));
             },
             [&] { driver.choose("chain", below(7)); },
             [&] {

@@ -81,7 +81,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     addHeading(*column_, tr("Task"));
     addFields(*column_, {"eta", "lag", "samples", "q", "local_sigma"});
     addHeading(*column_, tr("Learner"));
-    addFields(*column_, {"model", "loss", "epochs", "learning_rate"});
+    addFields(*column_, {"recipe", "model", "epochs", "learning_rate", "uncertainty", "replicates"});
 
     more_->setObjectName("more");
     more_->setText(tr("More"));
@@ -95,7 +95,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     auto* advancedColumn = new QVBoxLayout(advanced_);
     advancedColumn->setContentsMargins({});
     advancedColumn->setSpacing(5);
-    addFields(*advancedColumn, {"batch", "held_out", "hidden", "recipe", "x0"});
+    addFields(*advancedColumn, {"real_pairs", "mirror_pairs", "negatives", "negative_draws", "wide_share", "loss", "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0"});
     column_->addWidget(advanced_);
     advanced_->hide();
     column_->addStretch();

@@ -51,8 +51,8 @@ ValueRow::ValueRow(const QString& name, const QString& label, std::optional<Slid
         box_->display(textAt(position));
         emit entered(textAt(position));
     });
-    connect(slider_, &QSlider::sliderPressed, this, &ValueRow::finished);
-    connect(slider_, &QSlider::sliderReleased, this, &ValueRow::finished);
+    connect(slider_, &QSlider::sliderPressed, this, [this] { emit heldChanged(true); });
+    connect(slider_, &QSlider::sliderReleased, this, [this] { emit heldChanged(false); });
 }
 
 void ValueRow::display(const QString& text) {

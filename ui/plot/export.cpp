@@ -21,7 +21,7 @@ std::string formatOf(const std::filesystem::path& path) {
 
 QSize sizeOf(const Figure& figure) {
     const Panel& first = figure.front();
-    if (first.bands.size() > 1) return {800, 320};
+    if (first.bands.size() > 1 || first.key == "pairing" || first.key == "baselines") return {800, 320};
     return {static_cast<int>(figure.size()) * (first.map ? 400 : 480), 360};
 }
 

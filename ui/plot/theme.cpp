@@ -43,6 +43,8 @@ QColor Theme::colour(Role role, std::size_t variant) const {
                                        Role::HeldOut, Role::Bound,    Role::Neutral, Role::Euler};
     switch (role) {
         case Role::Series: return colour(series.at(variant % series.size()));
+        case Role::Baseline:
+            return (dark ? std::array<QRgb, 3>{0xC9A27E, 0xA9C44F, 0xF2707F} : std::array<QRgb, 3>{0x8C5A2B, 0x6B8E23, 0xC2283C}).at(variant % 3);
         case Role::Bound: return dark ? 0xFF8B47 : 0xD55E00;
         case Role::Pinned: return dark ? 0xB794F6 : 0x7040B0;
         case Role::Restarted: return dark ? 0x2CC5D2 : 0x008E9B;
@@ -68,7 +70,8 @@ QPen Theme::pen(Role role, Mark mark, std::size_t variant) const {
     if (role == Role::Euler) pen.setDashPattern({4.5, 1.5, 1, 1.5});
     if (role == Role::Pinned) pen.setDashPattern({2.5, 1.2});
     if (role == Role::Bound) pen.setDashPattern({7, 2});
-    if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
+    if (role == Role::Baseline) pen.setWidthF(1.4);
+ if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
     return pen;
 }
 

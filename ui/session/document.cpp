@@ -94,6 +94,11 @@ void Document::replace(const QString& name, const Settings& settings) {
     endGesture();
 }
 
+void Document::setHeld(bool held) {
+    endGesture();
+    if (std::exchange(held_, held) && !held) emit released();
+}
+
 void Document::open(const QString& path) {
     const QFileInfo file(path);
     const std::string name = file.absoluteFilePath().toStdString();

@@ -26,6 +26,9 @@ public:
     /// Takes on another experiment whole, as a step of its own.
     void replace(const QString& name, const Settings& settings);
     void endGesture() { ++gesture_; }
+    /// A slider has been taken hold of, or let go. Either ends a gesture.
+    void setHeld(bool held);
+    [[nodiscard]] bool isHeld() const { return held_; }
 
     /// Opens an experiment, or a measured series. Both throw an InputError and then change nothing.
     void open(const QString& path);
@@ -33,6 +36,7 @@ public:
 
 signals:
     void changed();
+ void released();
     void fileChanged();
 
 private:
@@ -42,6 +46,7 @@ private:
     QUndoStack history_;
     QString path_;
     int gesture_ = 0;
+ bool held_ = false;
 };
 
 }  // namespace driftlab::ui

@@ -15,7 +15,8 @@ public:
     static constexpr double usualSeconds = 8;
 
     [[nodiscard]] bool isPaused() const { return paused_; }
-    [[nodiscard]] double time() const { return time_; }
+    [[nodiscard]] bool followsNewest() const { return !position_; }
+[[nodiscard]] double time() const { return time_; }
     /// How far the released particles have played, from 0 to 1.
     [[nodiscard]] double release() const { return std::min(release_, 1.0); }
     /// The checkpoint on show, which is never one that `training` does not have yet.

@@ -12,20 +12,35 @@ bool hasSomethingToShow(const Snapshot& run) {
     return run.process || run.dataset;
 }
 
+/// A new series is previewed first. While a slider is held, so are new pairs, and the run itself waits.
+Runner::Plan planFor(const Settings& before, const Settings& after, bool held) {
+    const bool newSeries = !after.isMeasured() && (changes(Stage::Process, before, after) || changes(Stage::Lag, before, after) || changes(Stage::Series, before, after));
+    if (held && (newSeries || changes(Stage::Pairs, before, after))) return Runner::Plan::PreviewOnly;
+    return newSeries ? Runner::Plan::PreviewThenRun : Runner::Plan::Run;
+}
+
+/// By a quarter of the way through, training is about as good as the preview.
+bool hasOvertakenPreview(const Snapshot& run) {
+    return run.phase == Phase::Resampling || (run.phase == Phase::Training && run.progress >= 0.25);
+}
+
 }  // namespace
 
 Session::Session(Document& document, QObject* parent)
     : QObject(parent),
       document_(document),
       started_(document.settings()),
-      run_(std::make_shared<const Snapshot>()),
+      newest_(std::make_shared<const Snapshot>()),
+      run_(newest_),
       lastFinished_(run_),
-      runner_(watchedCheckpoints) {
+      runner_(watchedCheckpoints, [this] { QMetaObject::invokeMethod(this, &Session::tick, Qt::QueuedConnection); }),
+      illustrator_([this] { QMetaObject::invokeMethod(this, &Session::tick, Qt::QueuedConnection); }) {
     timer_.setInterval(frameMs);
     timer_.setTimerType(Qt::PreciseTimer);
     connect(&timer_, &QTimer::timeout, this, &Session::tick);
     connect(&document, &Document::changed, this, &Session::follow);
-    start(started_);
+    connect(&document, &Document::released, this, &Session::refine);
+ start(started_);
     control([](Playback& playback, const Training&) { playback.restart(); });
 }
 
@@ -63,28 +78,37 @@ void Session::follow() {
         settings != started_ && std::ranges::all_of(declaredSettings(), [&](const Setting& s) {
             return s.stage == Stage::View || !s.differs(settings, started_);
         });
-    const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
+    const Runner::Plan plan = planFor(started_, settings, document_.isHeld());
+ const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
     control([&](Playback& playback, const Training&) {
         if (startMoved) playback.releaseAgain();
         if (onlyViewChanged) return;
         recovering_ = false;
         playback.followNewest();
-        start(settings);
+        start(settings, plan);
     });
 }
 
-void Session::start(const Settings& settings) {
-    const Phase phase = settings.isMeasured() ? Phase::Reading : Phase::Simulating;
+void Session::refine() {
+    if (onlyPreviewed_) control([this](Playback&, const Training&) { start(started_, Runner::Plan::PreviewThenRun); });
+}
+
+void Session::start(const Settings& settings, Runner::Plan plan) {
+    onlyPreviewed_ = plan == Runner::Plan::PreviewOnly;
+    Phase phase = settings.isMeasured() ? Phase::Reading : Phase::Simulating;
+    if (plan != Runner::Plan::Run) phase = Phase::Previewing;
     working_ = std::make_shared<const Snapshot>(
-        Snapshot{.settings = settings, .job = runner_.start(settings), .phase = phase});
+        Snapshot{.settings = settings, .job = runner_.start(settings, plan), .phase = phase});
 }
 
 void Session::tick() {
     const std::size_t before = checkpoint();
     const std::shared_ptr<const Snapshot> snapshot = runner_.poll();
-    if (snapshot) receive(snapshot);
+    const std::shared_ptr<const Snapshot> shown = run_;
+ if (snapshot) receive(snapshot);
+ chooseShown();
     playback_.advance(static_cast<double>(sinceTick_.restart()) / 1000, run_->training);
-    if (snapshot || checkpoint() != before) emit advanced();
+    if (snapshot || run_ != shown || checkpoint() != before) emit advanced();
 
     if (const auto delivery = illustrator_.poll()) {
         delivered_ = delivery->request;
@@ -100,20 +124,25 @@ void Session::tick() {
 void Session::receive(const std::shared_ptr<const Snapshot>& snapshot) {
     working_ = snapshot->outcome == Outcome::Running ? snapshot : nullptr;
     if (snapshot->outcome != Outcome::Failed) {
-        if (!hasSomethingToShow(*snapshot)) return;
-        run_ = snapshot;
+        if (!hasSomethingToShow(*snapshot) && !snapshot->preview) return;
+        newest_ = snapshot;
         if (!working_) lastFinished_ = snapshot;
         if (!recovering_) problem_ = snapshot->problem;
         return;
     }
     if (!recovering_) problem_ = snapshot->problem;
-    if (run_->job == snapshot->job || recovering_) {
-        run_ = lastFinished_;
-    } else if (run_ != lastFinished_) {
+    if (newest_->job == snapshot->job || recovering_) {
+        newest_ = lastFinished_;
+    } else if (newest_ != lastFinished_ && snapshot->settings == started_) {
         // The bad settings cancelled a good run part of the way through, so that one is finished first.
         recovering_ = true;
-        start(run_->settings);
+        start(newest_->settings);
     }
+}
+
+void Session::chooseShown() {
+    const bool wantsRun = hasOvertakenPreview(*newest_) || (!playback_.followsNewest() && newest_->scorer);
+    run_ = newest_->preview && !wantsRun ? newest_->preview : newest_;
 }
 
 Illustrator::Request Session::wanted() const {

@@ -22,7 +22,7 @@ class Session : public QObject {
 public:
     explicit Session(Document& document, QObject* parent = nullptr);
 
-    /// The last run whose settings were good. It is empty at first, and never null.
+    /// The last run whose settings were good, or its preview. It is empty at first, and never null.
     [[nodiscard]] const Snapshot& run() const { return *run_; }
     /// What is wrong with the document's settings, or with their run.
     [[nodiscard]] const std::optional<InputError>& problem() const { return problem_; }
@@ -54,10 +54,12 @@ signals:
 
 private:
     void follow();
-    void start(const Settings& settings);
+    void refine();
+ void start(const Settings& settings, Runner::Plan plan = Runner::Plan::Run);
     void tick();
     void receive(const std::shared_ptr<const Snapshot>& snapshot);
-    [[nodiscard]] Illustrator::Request wanted() const;
+    void chooseShown();
+[[nodiscard]] Illustrator::Request wanted() const;
     [[nodiscard]] bool isHeld() const;
 
     Document& document_;
@@ -65,7 +67,10 @@ private:
     std::vector<std::string> figures_;
 
     Settings started_;
+    
     bool recovering_ = false;
+    bool onlyPreviewed_ = false;
+    std::shared_ptr<const Snapshot> newest_;  ///< The last good one. `run_` is this, or its preview.
     std::shared_ptr<const Snapshot> run_;
     std::shared_ptr<const Snapshot> lastFinished_;
     std::shared_ptr<const Snapshot> working_;

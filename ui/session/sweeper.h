@@ -38,7 +38,7 @@ private:
     std::vector<SweepPoint> planned_;
     std::shared_ptr<Inbox> inbox_;
     QTimer timer_;
-    Worker worker_;
+    Worker worker_{Worker::Priority::Low};
 };
 
 }  // namespace driftlab::ui

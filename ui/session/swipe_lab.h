@@ -61,7 +61,7 @@ private:
     std::shared_ptr<Latest<Progress>> training_;
     std::shared_ptr<Latest<Readings>> reading_;
     QTimer timer_;
-    Worker trainer_;
+    Worker trainer_{Worker::Priority::Low};
     Worker reader_;
 };
 

@@ -67,8 +67,13 @@ Page* kernelPage(Document& document) {
         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them";
     return new GridPage(
         document,
-        {"Kernel", drag + ", and to see how far one Euler step is off.", drag + " with what was observed."},
+        {"Maps", drag + ", and to see how far one Euler step is off.", drag + " with what was observed."},
         {{"kernel", 0, 0, 6}, {"slice", 1, 0, 4}, {"row-mass", 1, 4}});
+}
+
+Page* baselinesPage(Document& document) {
+    return new GridPage(document, {"Baselines", "The usual alternatives, each tuned fairly and fitted to the same series."},
+        {{"baselines", 0, 0, 6}, {"baseline-scores", 1, 0, 3}, {"baseline-scores", 1, 3, 3, true}});
 }
 
 Page* particlesPage(Document& document, Session& session) {

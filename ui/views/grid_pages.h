@@ -8,6 +8,7 @@ namespace driftlab::ui {
 Page* overviewPage(Document& document);
 Page* taskPage(Document& document);
 Page* kernelPage(Document& document);
+Page* baselinesPage(Document& document);
 Page* particlesPage(Document& document, Session& session);
 Page* pairsPage(Document& document);
 Page* learnedChainPage(Document& document);

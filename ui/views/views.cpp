@@ -12,7 +12,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
     setDocumentMode(true);
     addView(tr("Overview"), {overviewPage(document)});
     addView(tr("Task"), {taskPage(document)});
-    addView(tr("Kernel"), {kernelPage(document)});
+    addView(tr("Kernel"), {kernelPage(document), baselinesPage(document)});
     addView(tr("Mixing"),
             {particlesPage(document, session), pairsPage(document), learnedChainPage(document)});
     addView(tr("Guarantees"), {new GuaranteesPage(document)});

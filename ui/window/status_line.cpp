@@ -79,6 +79,7 @@ void StatusLine::announce(const QString& message) {
 
 QString StatusLine::activity() const {
     if (const Snapshot* working = session_.working()) {
+ if (session_.run().isPreview && working->phase != Phase::Previewing) return tr("Preview; refining");
         return session_.playback().enough() ? tr("Paused") : QString::fromUtf8(nameOf(working->phase));
     }
     if (session_.run().outcome == Outcome::Diverged) return tr("Training diverged");
@@ -91,7 +92,7 @@ QString StatusLine::activity() const {
 
 void StatusLine::showRun() {
     activity_->setText(activity());
-    progress_->setVisible(session_.working() != nullptr);
+    progress_->setVisible(session_.working() != nullptr && session_.working()->phase != Phase::Previewing);
     if (session_.working() != nullptr)
         progress_->setValue(static_cast<int>(100 * session_.working()->progress));
 

@@ -96,7 +96,7 @@ void Transport::changeEvent(QEvent* event) {
 }
 
 void Transport::showState() {
-    pin_->setEnabled(session_.isPinned() || session_.run().outcome == Outcome::Completed);
+    pin_->setEnabled(session_.isPinned() || (session_.run().outcome == Outcome::Completed && !session_.run().isPreview));
     const bool paused = session_.playback().isPaused();
     const QString text = paused ? tr("Run") : tr("Pause");
     if (run_->text() == text) return;
