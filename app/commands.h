@@ -3,7 +3,7 @@
 #include "app/invocation.h"
 #include "app/report.h"
 #include "core/experiment/snapshot.h"
-#include "core/figure/figure.h"
+#include "core/publish/sheet.h"
 
 namespace driftlab::app {
 
@@ -17,13 +17,14 @@ Report sweep(const Invocation& invocation);
 Report restart(const Invocation& invocation);
 Report swipeTyping(const Invocation& invocation);
 Report exportFigure(const Invocation& invocation);
+Report checkLessons(const Invocation& invocation);
 Report bench(const Invocation& invocation);
 
 /// Returns the exit status once the window has been closed.
 int openWindow(const Invocation& invocation);
 
 /// Draws a figure without a display.
-void writeFigure(const Figure& figure, const std::string& path);
+void writeSheet(const Sheet& sheet, const std::string& path);
 
 /// Throws an InputError for a measured series that has no potential.
 void requirePotential(const Settings& settings);

@@ -1,171 +1,16 @@
 #include "app/invocation.h"
 
-#include <fmt/core.h>
-
-#include <CLI/CLI.hpp>
-#include <algorithm>
-#include <map>
-
-#include "core/base/error.h"
+#include "app/setting_flags.h"
 #include "core/base/limits.h"
 #include "core/base/named.h"
-#include "core/chain/matrix_text.h"
-#include "core/experiment/constants.h"
-#include "core/experiment/examples.h"
-#include "core/experiment/experiment_file.h"
-#include "core/process/presets.h"
 #include "core/sweep/questions.h"
 #include "core/sweep/table.h"
+#include "ui/export/look.h"
 
 namespace driftlab::app {
 namespace {
 
 constexpr const char* usualTimes = "0.1,0.5,2";
-
-/// Every value is kept as text here, so that it is checked by the same rules as in the window and in a file.
-class Flags {
-public:
-    CLI::Option* add(CLI::App& command, const std::string& flag, const std::string& type,
-                     const std::string& help, const std::string& group = "Options") {
-        return command.add_option(flag, values_[flag], help)
-            ->type_name(type)
-            ->expected(1)
-            ->take_all()
-            ->allow_extra_args(false)
-            ->group(group);
-    }
-
-    [[nodiscard]] std::vector<std::string> all(const std::string& flag) const {
-        return values_.contains(flag) ? values_.at(flag) : std::vector<std::string>();
-    }
-
-    [[nodiscard]] std::optional<std::string> last(const std::string& flag) const {
-        return all(flag).empty() ? std::nullopt : std::optional(all(flag).back());
-    }
-
-private:
-    std::map<std::string, std::vector<std::string>> values_;
-};
-
-std::string typeOf(const Setting& setting) {
-    if (!setting.choices.empty()) return joined(setting.choices, "|");
-    if (setting.key == "constants") return "NAME=NUMBER";
-    if (setting.key == "data" || setting.key == "matrix" || setting.key == "words") return "FILE";
-    if (setting.key == "u") return "FILE|TEXT";
-    if (setting.key == "hidden") return "N,N";
-    if (std::holds_alternative<std::string Settings::*>(setting.member)) return "TEXT";
-    return setting.isWholeNumber() ? "N" : "NUMBER";
-}
-
-std::string groupOf(const Setting& setting) {
-    if (!setting.topic.empty()) return std::string(setting.topic);
-    if (setting.stage == Stage::Data) return "Measured series";
-    return setting.stage >= Stage::Pairs ? "Learning" : "Process";
-}
-
-/// Every command takes every setting, so that one line of flags can serve them all. Its help lists those it
-/// uses.
-void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>& shownGroups) {
-    for (const Setting& setting : declaredSettings()) {
-        const std::string group = std::ranges::count(shownGroups, groupOf(setting)) > 0 ||
-                                          (setting.key == "seed" && !shownGroups.empty())
-                                      ? groupOf(setting)
-                                      : "";
-        const std::string usual = setting.text({});
-        if (setting.isSwitch()) {
-            command.add_flag(setting.flag(), setting.help)->group(group);
-        } else {
-            flags.add(command, setting.flag(), typeOf(setting),
-                      setting.help + (usual.empty() ? "" : " [" + usual + "]"), group);
-        }
-    }
-    flags.add(command, "--experiment", "FILE",
-              "Read the settings from an experiment file; flags win over it");
-    flags.add(command, "--example", "NAME",
-              "Start from a ready-made experiment: " + joined(namesOf(examples())));
-    flags.add(command, "--threads", "N", "The most threads to use; the result does not depend on it [all]");
-}
-
-/// What a file says about its own source does not carry over to another one that the flags name.
-Settings baseSettings(const Flags& flags) {
-    const std::optional<std::string> file = flags.last("--experiment");
-    const std::optional<std::string> example = flags.last("--example");
-    if (!file && !example) return {};
-    if (file && example)
-        throw InputError("example", "Start from an example or from an experiment file, and not both.");
-    Settings settings = file ? loadExperiment(*file) : exampleNamed(*example).settings;
-    if (flags.last("--data") && !settings.isMeasured()) settings.f.clear();
-    const Preset* preset = presetNamed(flags.last("--f").value_or(""));
-    if (preset != nullptr && preset != presetNamed(settings.f)) {
-        for (const PresetConstant& constant : preset->constants) settings.constants.erase(constant.name);
-    }
-    return settings;
-}
-
-void requireKnownConstants(const Flags& flags, const Settings& settings) {
-    Settings given;
-    for (const std::string& text : flags.all("--set")) settingWithKey("constants")->assign(given, text);
-    std::vector<std::string> names;
-    for (const UsedConstant& constant : usedConstants(settings)) names.push_back(constant.name);
-    for (const auto& [name, value] : given.constants) {
-        if (std::ranges::count(names, name) > 0) continue;
-        throw InputError("constants", fmt::format("There is no constant {} in f or q. They have: {}.",
-                                                  inQuotes(name), names.empty() ? "none" : joined(names)));
-    }
-}
-
-bool namesAFile(const std::string& text) {
-    std::error_code absent;
-    return std::filesystem::exists(text, absent) || text.ends_with(".csv") || text.ends_with(".txt");
-}
-
-Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::vector<Variation>& variations) {
-    const auto varies = [&](const char* name) {
-        return std::ranges::count(variations, name, &Variation::name) > 0;
-    };
-    Settings settings = baseSettings(flags);
-    for (const Setting& setting : declaredSettings()) {
-        if (command.count(setting.flag()) == 0) continue;
-        if (setting.isSwitch()) setting.assign(settings, "true");
-        for (const std::string& text : flags.all(setting.flag())) {
-            if (text.empty()) throw InputError(setting.key, "The value is empty.");
-            setting.assign(settings, text);
-        }
-    }
-    for (const Setting& setting : declaredSettings()) {
-        if (groupOf(setting) == "Measured series" && !settings.isMeasured() && !varies("data") &&
-            command.count(setting.flag()) > 0 && setting.differs(settings, {})) {
-            throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
-        }
-    }
-    if (flags.last("--entries") && !flags.last("--matrix")) settings.matrix.clear();
-    if (flags.last("--matrix") || flags.last("--entries")) {
-        if (flags.last("--chain") && settings.chain != "matrix")
-            throw InputError("chain", "Give a matrix or name a chain, and not both.");
-        settings.chain = "matrix";
-    }
-    if (flags.last("--u") && namesAFile(settings.u)) settings.u = lawTextOfFile(settings.u);
-    if (flags.all("--column").size() > 1) {
-        throw InputError("column", "Only one-dimensional series are supported. Give one column.");
-    }
-    if (!varies("f") && !varies("q")) requireKnownConstants(flags, settings);
-    return settings;
-}
-
-std::optional<std::size_t> countFrom(const Flags& flags, const std::string& name, double most) {
-    const std::optional<std::string> text = flags.last("--" + name);
-    if (!text) return std::nullopt;
-    return readCount(*text, {1, most}, name, "The number of " + name);
-}
-
-std::optional<double> numberFrom(const Flags& flags, const std::string& name, Interval range) {
-    const std::optional<std::string> text = flags.last("--" + name);
-    const std::optional<double> number = text ? parseNumber(*text) : std::nullopt;
-    if (text && !(number && range.contains(*number)))
-        throw InputError(name, fmt::format("It must be a number from {} to {}, but it is {}.",
-                                           roundedText(range.low), roundedText(range.high), inQuotes(*text)));
-    return number;
-}
 
 std::vector<double> timesFrom(const Flags& flags) {
     std::vector<double> times;
@@ -183,17 +28,62 @@ std::vector<double> timesFrom(const Flags& flags) {
     return times;
 }
 
-void addSweepFlags(CLI::App& command, Flags& flags) {
+void addSweepDesignFlags(CLI::App& command, Flags& flags) {
     flags.add(command, "--vary", "NAME=V,V",
               "A setting, a constant or span, and its values; twice for a grid");
     flags.add(command, "--question", "NAME", "A ready-made sweep: " + joined(namesOf(questions())));
     flags.add(command, "--seeds", "N", "Run each setting with N seeds, counting up from --seed [1]");
     flags.add(command, "--span", "T", "Hold T fixed, so that the number of samples is T/η");
+    flags.add(command, "--measure", "NAME", "The column that the plot shows beside kl");
+}
+
+void addSweepFlags(CLI::App& command, Flags& flags) {
+    addSweepDesignFlags(command, flags);
     flags.add(command, "--shard", "I/N", "Run only part I of N, from 1");
     flags.add(command, "--out", "FILE", "Write a row of CSV as each run ends; run again to resume");
     flags.add(command, "--from", "FILE", "Read a sweep's rows and run nothing; repeat it to join shards");
     flags.add(command, "--plot", "FILE", "Draw the sweep: a .png, .pdf, .svg or .csv file");
-    flags.add(command, "--measure", "NAME", "The column that the plot shows beside kl");
+}
+
+void addExportFlags(CLI::App& command, Flags& flags, ExportRequest& request) {
+    flags.add(command, "--figure", "NAME", "The figure to write; see --list");
+    flags.add(command, "--view", "NAME", "A whole view, in place of one figure; see --list-views");
+    flags.add(command, "--array", "kernel|series",
+              "The learned kernel or the series, as a .csv or .npy file");
+    command.add_flag("--all", request.all, "Every figure and its numbers, in the folder of --out");
+    flags.add(command, "--format", "png|pdf|svg", "The pictures' format, for --all [png]");
+    flags.add(command, "--animate", "training|paths|mixing",
+              "A .gif or .mp4 file, or a folder of PNG frames");
+    flags.add(command, "--frames", "N", "The number of frames, at 20 a second");
+    flags.add(command, "--out", "FILE", "Where to write it: a .png, .pdf, .svg or .csv file");
+    flags.add(command, "--pinned", "FILE", "An experiment to compare with, as Pin does in the window");
+    command.add_flag("--list", request.list, "Print the figures' names");
+    command.add_flag("--list-views", request.listViews, "Print the views' names");
+    flags.add(command, "--size", "NAME", joined(namesOf(ui::lookPresets())) + " [natural]", "Look");
+    flags.add(command, "--width", "LENGTH", "As in 85mm or 3.5in", "Look");
+    flags.add(command, "--height", "LENGTH", "The same; without it, the height suits the figure", "Look");
+    flags.add(command, "--dpi", "NUMBER", "Pixels to the inch in a PNG [288, or 144 in an animation]",
+              "Look");
+    flags.add(command, "--font-size", "POINTS", "The size of the axes' labels [9]", "Look");
+    flags.add(command, "--theme", "light|dark", "The colours [light]", "Look");
+    command.add_flag("--transparent", request.transparent, "Leave out the background")->group("Look");
+    addSweepDesignFlags(command, flags);
+}
+
+void readExportFlags(const Flags& flags, ExportRequest& request) {
+    request.figure = flags.last("--figure");
+    request.view = flags.last("--view");
+    request.array = flags.last("--array");
+    request.animate = flags.last("--animate");
+    request.frames = countFrom(flags, "frames", limits::animationFrames);
+    request.format = flags.last("--format");
+    request.pinned = flags.last("--pinned");
+    request.size = flags.last("--size");
+    request.width = flags.last("--width");
+    request.height = flags.last("--height");
+    request.dpi = numberFrom(flags, "dpi", ui::Look::resolutions);
+    request.fontSize = numberFrom(flags, "font-size", ui::Look::typeSizes);
+    request.theme = flags.last("--theme");
 }
 
 SweepRequest sweepFrom(const Flags& flags) {
@@ -227,8 +117,10 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     program.require_subcommand(0, 1);
     program.footer("Each subcommand has its own --help. The window takes the same settings as learn.");
     flags
-        .add(program, "file", "FILE",
-             "An experiment, a measured series or a sweep's files, for the window to open", "Positionals")
+        .add(
+            program, "file", "FILE",
+            "An experiment, a figure, a lesson, a measured series or a sweep's files, for the window to open",
+            "Positionals")
         ->expected(1, -1)
         ->allow_extra_args();
     addSettings(program, flags, {});
@@ -250,7 +142,8 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     add(Command::Truth, "truth", "The exact rates and transition kernel of a potential", {"Process"});
     CLI::App& simulate =
         add(Command::Simulate, "simulate", "A stationary path, observed every η", {"Process"});
-    flags.add(simulate, "--out", "FILE", "Write the path as CSV; without this, only a summary is printed");
+    flags.add(simulate, "--out", "FILE",
+              "Write the path as CSV or .npy; without this, only a summary is printed");
     flags.add(simulate, "--paths", "N", "Simulate N independent paths, and give the CSV a path column");
     add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
         {"Process", "Measured series", "Learning"})
@@ -277,10 +170,9 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     flags.add(swipe, "--plot", "FILE", "Draw the accuracy at each pass: a .png, .pdf, .svg or .csv file");
     CLI::App& exporter = add(Command::Export, "export", "Write one of the window's figures, or its numbers",
                              {"Process", "Measured series", "Learning", "Start", "Guarantees", "Restarts"});
-    flags.add(exporter, "--pinned", "FILE", "An experiment to compare with, as Pin does in the window");
-    flags.add(exporter, "--figure", "NAME", "The figure to write; see --list");
-    flags.add(exporter, "--out", "FILE", "Where to write it: a .png, .pdf, .svg or .csv file");
-    exporter.add_flag("--list", invocation.list, "Print the figures' names");
+    addExportFlags(exporter, flags, invocation.exporting);
+    add(Command::Lesson, "lesson", "Run each step of a lesson, and check the claims that it makes", {})
+        .add_option("file", invocation.files, "Lesson files; without any, the built-in lessons");
     CLI::App& bench =
         add(Command::Bench, "bench", "Measure the speed of training, simulation and the window", {});
     flags.add(bench, "--part", "NAME", "Measure only training, ensemble, kernel or frames; repeatable");
@@ -312,13 +204,13 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     invocation.soak = numberFrom(flags, "soak", {1, 1e6});
     invocation.parts = flags.all("--part");
     if (const auto u = flags.last("--u"); u && namesAFile(*u)) invocation.lawFile = u;
-    invocation.pinned = flags.last("--pinned");
-    invocation.files = flags.all("file");
+    readExportFlags(flags, invocation.exporting);
+    if (invocation.command == Command::Window) invocation.files = flags.all("file");
     invocation.experiment = flags.last("--experiment");
     invocation.save = flags.last("--save");
     invocation.at = flags.last("--at");
     invocation.out = flags.last("--out");
-    invocation.figure = flags.last("--figure");
+    if (invocation.experiment) invocation.depiction = Experiment::read(*invocation.experiment).depiction;
     invocation.threads = countFrom(flags, "threads", 4096);
     invocation.paths = countFrom(flags, "paths", limits::observations);
     return invocation;

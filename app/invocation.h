@@ -5,12 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "core/experiment/settings.h"
+#include "core/experiment/experiment_file.h"
 #include "core/sweep/design.h"
 
 namespace driftlab::app {
 
-enum class Command { Window, Truth, Simulate, Learn, Mixing, Bounds, Sweep, Restart, Swipe, Export, Bench };
+enum class Command {
+    Window,
+    Truth,
+    Simulate,
+    Learn,
+    Mixing,
+    Bounds,
+    Sweep,
+    Restart,
+    Swipe,
+    Export,
+    Lesson,
+    Bench
+};
 
 struct SweepRequest {
     std::vector<Variation> variations{};
@@ -21,22 +34,42 @@ struct SweepRequest {
     std::optional<std::string> measure{};
 };
 
+struct ExportRequest {
+    std::optional<std::string> figure{};
+    std::optional<std::string> view{};
+    std::optional<std::string> array{};
+    std::optional<std::string> animate{};
+    std::optional<std::size_t> frames{};
+    std::optional<std::string> format{};
+    std::optional<std::string> pinned{};
+    std::optional<std::string> size{};
+    std::optional<std::string> width{};
+    std::optional<std::string> height{};
+    std::optional<double> dpi{};
+    std::optional<double> fontSize{};
+    std::optional<std::string> theme{};
+    bool transparent = false;
+    bool all = false;
+    bool list = false;
+    bool listViews = false;
+};
+
 /// What the command line asks for.
 struct Invocation {
     Command command = Command::Window;
     Settings settings{};
-    std::vector<std::string> files{};  ///< For the window to open.
+    std::vector<std::string> files{};  ///< For the window to open, or lessons to check.
     std::optional<std::string> experiment{};
+    std::optional<Depiction> depiction{};  ///< If that came with a figure.
     std::optional<std::string> save{};
     std::optional<std::string> at{};
     std::optional<std::string> lawFile{};  ///< What --u was read from.
     std::optional<std::string> out{};
-    std::optional<std::string> figure{};
     std::optional<std::size_t> threads{};
     std::optional<std::size_t> paths{};
-    std::optional<std::string> pinned{};
     std::vector<double> times{};
     SweepRequest sweep{};
+    ExportRequest exporting{};
     std::optional<std::string> plot{};
     std::optional<std::string> method{};
     std::optional<double> rate{};
@@ -47,7 +80,6 @@ struct Invocation {
     bool alsoLearn = false;
     bool baselines = false;
     bool json = false;
-    bool list = false;
 };
 
 /// Nothing if the help or the version was asked for, and has been printed. Throws an InputError.

@@ -26,6 +26,7 @@ Report runSubcommand(const Invocation& invocation) {
         case Command::Sweep: return sweep(invocation);
         case Command::Restart: return restart(invocation);
         case Command::Swipe: return swipeTyping(invocation);
+        case Command::Lesson: return checkLessons(invocation);
         case Command::Bench: return bench(invocation);
         default: return exportFigure(invocation);
     }
@@ -44,7 +45,10 @@ void protectFiles(const Invocation& invocation) {
     std::vector<std::string> used = invocation.sweep.from;
     used.insert(used.end(), {invocation.settings.data, invocation.settings.matrix, invocation.settings.words,
                              invocation.lawFile.value_or(""), invocation.at.value_or(""),
-                             invocation.pinned.value_or("")});
+                             invocation.exporting.pinned.value_or("")});
+    used.insert(used.end(), invocation.files.begin(), invocation.files.end());
+    // A figure is not an experiment file, though it can stand for one.
+    if (invocation.depiction) used.push_back(*invocation.experiment);
     const auto claim = [&](const std::optional<std::string>& output, const std::string& field) {
         if (!output) return;
         if (std::ranges::any_of(used, [&](const std::string& file) { return areOneFile(file, *output); })) {
@@ -58,6 +62,14 @@ void protectFiles(const Invocation& invocation) {
     used.push_back(invocation.experiment.value_or(""));
     claim(invocation.out, "out");
     claim(invocation.plot, "plot");
+    // Exported numbers have their experiment beside them.
+    for (const std::optional<std::string>& output :
+         {invocation.command == Command::Export ? invocation.out : std::nullopt, invocation.plot}) {
+        const std::string record = Experiment::beside(output.value_or("")).string();
+        if (output && extensionOf(*output) == ".csv" &&
+            !(invocation.depiction && areOneFile(record, *invocation.experiment)))
+            claim(record, "out");
+    }
 }
 
 int run(const Invocation& invocation) {
@@ -70,7 +82,7 @@ int run(const Invocation& invocation) {
     const Report report = runSubcommand(invocation);
     if (invocation.save) saveExperiment(*invocation.save, resolved(invocation.settings));
     report.print(invocation.json);
-    return 0;
+    return report.hasFailed() ? otherFailure : 0;
 }
 
 /// "--eta: ", to say where the fault is.

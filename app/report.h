@@ -23,11 +23,16 @@ public:
     /// Goes to standard error at once, and under the key `warnings`.
     void warn(const std::string& message);
 
+    /// It is printed as usual, and the exit status is 1.
+    void markFailed() { failed_ = true; }
+    [[nodiscard]] bool hasFailed() const { return failed_; }
+
     void print(bool asJson) const;
 
 private:
     Json json_ = Json::object();
     std::string summary_;
+    bool failed_ = false;
 };
 
 }  // namespace driftlab::app

@@ -10,7 +10,7 @@
 #include "core/sweep/execution.h"
 #include "core/sweep/summary.h"
 #include "core/sweep/sweep_file.h"
-#include "ui/plot/export.h"
+#include "ui/export/pictures.h"
 
 namespace driftlab::app {
 namespace {
@@ -136,8 +136,8 @@ Report sweep(const Invocation& invocation) {
                                 first->message));
     }
     if (invocation.plot)
-        writeFigure(sweepFigure(table, request.measure.value_or(std::string(usualMeasure(table.design)))),
-                    *invocation.plot);
+        writeSheet(sweepSheet(table, request.measure.value_or(std::string(usualMeasure(table.design)))),
+                   *invocation.plot);
     return report;
 }
 

@@ -5,8 +5,8 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
-#include "core/figure/swipe_figure.h"
-#include "ui/plot/export.h"
+
+#include "ui/export/pictures.h"
 
 namespace driftlab::app {
 namespace {
@@ -62,7 +62,7 @@ Report swipeTyping(const Invocation& invocation) {
                    fmt::format("word accuracy {:.3f}, character accuracy {:.3f}, trained in {:.1f} s",
                                entrant.test.back().word, entrant.test.back().character, entrant.seconds));
     }
-    if (invocation.plot) writeFigure(swipeFigure(contest), *invocation.plot);
+    if (invocation.plot) writeSheet(swipeSheet(settings, contest), *invocation.plot);
     return report;
 }
 

@@ -22,6 +22,13 @@ set(word_list ${PROJECT_SOURCE_DIR}/resources/words.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${word_list})
 file(READ ${word_list} words)
 file(CONFIGURE OUTPUT embedded/words.inc CONTENT "R\"(@words@)\"\n" @ONLY)
+file(GLOB lesson_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lesson_files})
+foreach(lesson_file IN LISTS lesson_files)
+    file(READ ${lesson_file} lesson)
+    string(APPEND lessons "R\"lesson(${lesson})lesson\",\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/lessons.inc CONTENT "@lessons@" @ONLY)
 target_include_directories(driftlab_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The kernels keep vectors in arrays, which sizeless vectors do not allow. The other two targets would add to the

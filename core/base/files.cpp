@@ -61,6 +61,10 @@ std::string firstBytes(const fs::path& path, std::size_t most, const std::string
     return bytes;
 }
 
+std::string extensionOf(const std::filesystem::path& path) {
+    return lowercase(path.extension().string());
+}
+
 void requireWritable(const fs::path& path, const std::string& field) {
     // Opening a pipe would wait for its reader, and closing it would end the reader's input.
     if (!fs::is_fifo(statusOf(path))) const AtomicFile trial(path, field);

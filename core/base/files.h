@@ -19,6 +19,9 @@ FileHandle openForReading(const std::filesystem::path& path, const std::string& 
 /// The file's contents, or as many as `most` bytes of them.
 std::string firstBytes(const std::filesystem::path& path, std::size_t most, const std::string& field);
 
+/// In lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& path);
+
 /// Lets a command refuse a bad path before the work that would fill it.
 void requireWritable(const std::filesystem::path& path, const std::string& field);
 

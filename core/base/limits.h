@@ -23,5 +23,8 @@ inline constexpr std::size_t sweepRuns = 100'000;
 inline constexpr std::size_t sweepBytes = 1U << 28U;
 inline constexpr std::size_t lineBytes = 1U << 20U;
 inline constexpr std::size_t experimentBytes = 1U << 20U;
+inline constexpr std::size_t pictureBytes = 1U << 28U;
+inline constexpr double picturePixels = 1e8;
+inline constexpr std::size_t animationFrames = 2000;
 
 }  // namespace driftlab::limits

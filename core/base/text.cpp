@@ -169,6 +169,27 @@ std::string withoutMarkup(std::string_view text) {
         [](char mark) { return std::string(mark == '_' ? "" : ")"); });
 }
 
+std::string percentEncoded(std::string_view text, std::string_view reserved) {
+    std::string encoded;
+    for (const char c : text) {
+        const bool plain = c > ' ' && c < 127 && c != '%' && reserved.find(c) == std::string_view::npos;
+        encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+    return encoded;
+}
+
+std::string percentDecoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        unsigned char code = 0;
+        const bool escape = text[i] == '%' && i + 2 < text.size() &&
+                            std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ec == std::errc();
+        decoded += escape ? static_cast<char>(code) : text[i];
+        if (escape) i += 2;
+    }
+    return decoded;
+}
+
 std::string csvText(std::string_view text) {
     std::string field = printable(text, text.size());
     // A spreadsheet would run a field that starts like a formula.

@@ -42,6 +42,10 @@ std::string replaceMarkup(std::string_view text, std::string (*open)(char mark),
 /// The same for a terminal: c_q and e^(−t).
 std::string withoutMarkup(std::string_view text);
 
+/// As in a URL: %2C for each byte that is `reserved`, a percent sign, a space, or not printable ASCII.
+std::string percentEncoded(std::string_view text, std::string_view reserved);
+std::string percentDecoded(std::string_view text);
+
 /// One CSV field that a spreadsheet shows as text, whatever it holds.
 std::string csvText(std::string_view text);
 

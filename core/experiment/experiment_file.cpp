@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
-#include <type_traits>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/experiment/choices.h"
+#include "core/experiment/settings_json.h"
 
 namespace driftlab {
 namespace {
@@ -18,126 +17,115 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr std::string_view formatName = "driftlab-experiment";
+constexpr const char* formatName = "driftlab-experiment";
+constexpr std::string_view stampStart = "driftlab-experiment:";
 
-fs::path folderOf(const fs::path& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored).parent_path();
+bool isPicture(const fs::path& path) {
+    const std::string extension = extensionOf(path);
+    return extension == ".png" || extension == ".pdf" || extension == ".svg";
 }
 
-[[noreturn]] void fail(const std::string& problem) {
-    throw InputError("experiment", problem);
+bool isFigureCsv(const fs::path& path) {
+    return extensionOf(path) == ".csv" && firstBytes(path, 64, "experiment").starts_with("panel,series,x,y");
 }
 
-/// A setting's JSON value in the text form that `Setting::assign` checks, if it is of the right type.
-template <class T>
-std::optional<std::string> textOf(const Json& value, T Settings::* /*member*/) {
-    if constexpr (std::is_same_v<T, std::string>) {
-        if (value.is_string()) return value.get<std::string>();
-    } else if constexpr (std::is_same_v<T, bool>) {
-        if (value.is_boolean()) return value.dump();
-    } else if constexpr (std::is_same_v<T, Constants> || std::is_same_v<T, std::vector<std::size_t>>) {
-        if (value.type() != Json(T()).type()) return std::nullopt;
-        std::vector<std::string> parts;
-        for (const auto& item : value.items()) {
-            if (!item.value().is_number()) return std::nullopt;
-            parts.push_back((value.is_object() ? item.key() + "=" : "") + item.value().dump());
-        }
-        return joined(parts, ",");
-    } else {
-        if (value.is_number()) return value.dump();
-        if (value.is_null() && std::is_constructible_v<T, std::nullopt_t>) return "";
-    }
-    return std::nullopt;
+std::string experimentTextOf(const fs::path& path) {
+    if (!isPicture(path))
+        return firstBytes(isFigureCsv(path) ? Experiment::beside(path) : path, limits::experimentBytes + 1,
+                          "experiment");
+    const std::string bytes = firstBytes(path, limits::pictureBytes, "experiment");
+    const std::size_t start = bytes.find(std::string(stampStart) + '{');
+    if (start == std::string::npos)
+        throw InputError("experiment",
+                         "It holds no experiment. It was not exported by driftlab, or another program has "
+                         "saved it since.");
+    const std::string_view rest = std::string_view(bytes).substr(start + stampStart.size());
+    return percentDecoded(rest.substr(0, rest.find(';')));
 }
 
-template <class T>
-Json jsonOf(const T& value) {
-    return value;
+Json jsonOfDepiction(const Depiction& shown, const fs::path& home) {
+    Json json{{"time", shown.time}, {"release", shown.release}};
+    json[shown.view.empty() ? "name" : "view"] = shown.view.empty() ? shown.figure : shown.view;
+    if (shown.checkpoint) json["checkpoint"] = *shown.checkpoint;
+    if (!shown.hidden.empty()) json["hidden"] = shown.hidden;
+    if (shown.pinned) json["pinned"] = jsonOfSettings(*shown.pinned, home);
+    if (shown.sweep) json["sweep"] = {{"vary", shown.sweep->variations}, {"measure", shown.sweep->measure}};
+    if (shown.sweep && shown.sweep->span) json["sweep"]["span"] = *shown.sweep->span;
+    return json;
 }
 
-template <class T>
-Json jsonOf(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json parse(const std::string& text) {
-    if (text.size() > limits::experimentBytes) fail("It is too large to be an experiment file.");
+Depiction depictionFrom(const Json& json, const fs::path& home) {
+    Depiction shown;
     try {
-        return Json::parse(text);
-    } catch (const Json::parse_error& error) {
-        const std::string_view before = std::string_view(text).substr(0, error.byte);
-        fail(fmt::format("It is not valid JSON, from line {} on.", 1 + std::ranges::count(before, '\n')));
+        shown.figure = json.value("name", "");
+        shown.view = json.value("view", "");
+        if (json.contains("checkpoint"))
+            shown.checkpoint = readCount(json["checkpoint"].dump(), {0, 1e6}, "experiment", "Its checkpoint");
+        shown.time = Interval{0, 1e9}.clamp(json.value("time", shown.time));
+        shown.release = Interval{0, 1}.clamp(json.value("release", shown.release));
+        shown.hidden = json.value("hidden", shown.hidden);
+        if (json.contains("pinned")) shown.pinned = withJson({}, json["pinned"], home);
+        if (!json.contains("sweep")) return shown;
+        const Json& sweep = json["sweep"];
+        Depiction::Sweep& design = shown.sweep.emplace();
+        sweep.at("vary").get_to(design.variations);
+        design.measure = sweep.value("measure", "");
+        if (sweep.contains("span")) design.span = Interval{1e-300, 1e300}.clamp(sweep["span"].get<double>());
+        return shown;
     } catch (const Json::exception&) {
-        fail("It holds a number that is out of range.");
+        throw InputError("experiment", "Its record of the figure is broken.");
     }
 }
 
-Settings settingsFrom(const Json& file) {
-    if (!file.is_object() || !file.contains("format") || file["format"] != formatName) {
-        fail("It is not a driftlab experiment file.");
-    }
-    if (!file.contains("version") || !file["version"].is_number() || file["version"] < 1) {
-        fail("Its format version is missing or is not a number from 1.");
-    }
-    if (file["version"] > experimentFormatVersion) {
-        fail(
-            fmt::format("It was saved by a newer driftlab, in format version {}, and this one reads up to "
-                        "version {}. Update driftlab to open it.",
-                        file["version"].dump(), experimentFormatVersion));
-    }
-    if (!file.contains("settings") || !file["settings"].is_object()) fail("It has no settings.");
-    Settings settings;
-    for (const auto& item : file["settings"].items()) {
-        const Setting* setting = settingWithKey(item.key());
-        if (setting == nullptr) fail(fmt::format("It has an unknown setting, {}.", inQuotes(item.key())));
-        const auto text =
-            std::visit([&](auto member) { return textOf(item.value(), member); }, setting->member);
-        if (!text) fail(fmt::format("Its setting '{}' has a value of the wrong type.", setting->key));
-        setting->assign(settings, *text);
-    }
-    // Version 1 had no auto for the loss, and only the recipe for which that is the squared one.
-    return file["version"] < 2 ? withUsualLossAsAuto(settings) : settings;
-}
-
-}  // namespace
-
-void saveExperiment(const fs::path& path, const Settings& settings) {
-    Settings stored = settings;
-    for (std::string* file : stored.files()) {
-        if (!file->empty())
-            *file = (folderOf(*file) / fs::path(*file).filename()).lexically_proximate(folderOf(path));
-    }
-    Json values;
-    for (const Setting& setting : declaredSettings()) {
-        values[setting.key] = std::visit([&](auto member) { return jsonOf(stored.*member); }, setting.member);
-    }
-    const Json file{{"format", formatName}, {"version", experimentFormatVersion}, {"settings", values}};
+std::string dumped(const Experiment& experiment, const fs::path& home, int indent) {
+    Json file{{"format", formatName}, {"version", experimentFormatVersion}};
+    file["settings"] = jsonOfSettings(experiment.settings, home);
+    if (experiment.depiction) file["figure"] = jsonOfDepiction(*experiment.depiction, home);
     try {
-        writeFile(path, file.dump(2) + "\n", "save");
+        return file.dump(indent);
     } catch (const Json::type_error&) {
         throw InputError("save",
                          "The experiment cannot be saved, because a file or column name in it is not UTF-8.");
     }
 }
 
-Settings loadExperiment(const fs::path& path) {
-    const std::string text = firstBytes(path, limits::experimentBytes + 1, "experiment");
+}  // namespace
+
+Experiment Experiment::read(const fs::path& path) {
+    openForReading(path, "experiment");
     try {
-        Settings settings = settingsFrom(parse(text));
-        for (std::string* file : settings.files()) {
-            if (!file->empty()) *file = (folderOf(path) / *file).lexically_normal();
-        }
-        return settings;
+        const Json file = parseJson(experimentTextOf(path));
+        requireFormat(file, formatName, experimentFormatVersion, "experiment");
+        static const Json none;
+        Experiment experiment{withJson({}, file.contains("settings") ? file["settings"] : none, path)};
+        // Version 1 had no auto for the loss, and only the recipe for which that is the squared one.
+        if (file["version"] < 2) experiment.settings = withUsualLossAsAuto(experiment.settings);
+        if (file.contains("figure")) experiment.depiction = depictionFrom(file["figure"], path);
+        return experiment;
     } catch (const InputError& error) {
-        fail(fmt::format("Cannot open the experiment {}. {}", inQuotes(path.filename().string()),
-                         error.what()));
+        throw InputError("experiment", fmt::format("Cannot open the experiment {}. {}",
+                                                   inQuotes(path.filename().string()), error.what()));
     }
 }
 
+std::string Experiment::text(const fs::path& home) const {
+    return dumped(*this, home, 2) + '\n';
+}
+
+std::string Experiment::stamp(const fs::path& home) const {
+    return std::string(stampStart) + percentEncoded(dumped(*this, home, -1), ";<>&\"'") + ';';
+}
+
+void saveExperiment(const fs::path& path, const Settings& settings) {
+    if (isPicture(path))
+        throw InputError("save", inQuotes(path.filename().string()) +
+                                     " is the name of a picture. End an experiment's name in .json.");
+    writeFile(path, Experiment{settings}.text(path), "save");
+}
+
 bool looksLikeExperiment(const fs::path& path) {
-    const std::string extension = lowercase(path.extension().string());
-    return extension == ".json" || extension == ".driftlab" ||
+    const std::string extension = extensionOf(path);
+    return extension == ".json" || extension == ".driftlab" || isPicture(path) || isFigureCsv(path) ||
            trimmed(firstBytes(path, 64, "experiment")).starts_with('{');
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "core/experiment/settings.h"
 
@@ -8,14 +11,52 @@ namespace driftlab {
 
 inline constexpr int experimentFormatVersion = 2;
 
-/// Writes every setting as JSON, atomically. Other files are named relative to the experiment, so that
-/// they can be moved together. Throws an InputError for `save`.
+/// What was drawn of an experiment, and at which moment.
+struct Depiction {
+    /// A sweep's variations as `--vary` takes them, with the seeds among them.
+    struct Sweep {
+        std::vector<std::string> variations;
+        std::optional<double> span{};
+        std::string measure{};
+
+        bool operator==(const Sweep&) const = default;
+    };
+
+    std::string figure{};  ///< Either this or `view` is named.
+    std::string view{};
+    std::optional<std::size_t> checkpoint{};  ///< Without one, the end of training.
+    double time = 0;
+    double release = 0.25;
+    std::vector<std::string> hidden{};
+    std::optional<Settings> pinned{};
+    std::optional<Sweep> sweep{};
+
+    bool operator==(const Depiction&) const = default;
+};
+
+struct Experiment {
+    Settings settings;
+    std::optional<Depiction> depiction{};  ///< If it came with a figure.
+
+    /// Reads an experiment file, an exported picture, or exported numbers with their experiment beside them.
+    /// Throws an InputError for `experiment` if it is broken, or is from a newer version.
+    static Experiment read(const std::filesystem::path& path);
+
+    /// As JSON, for a file at `home`. Throws an InputError for `save`.
+    [[nodiscard]] std::string text(const std::filesystem::path& home) const;
+    /// The same as one word that is safe in any picture's metadata, where `read` finds it.
+    [[nodiscard]] std::string stamp(const std::filesystem::path& home) const;
+    /// Where it goes for a file that has no metadata.
+    static std::filesystem::path beside(std::filesystem::path path) { return path += ".json"; }
+};
+
+/// Writes every setting, atomically.
 void saveExperiment(const std::filesystem::path& path, const Settings& settings);
+inline Settings loadExperiment(const std::filesystem::path& path) {
+    return Experiment::read(path).settings;
+}
 
-/// Throws an InputError for `experiment` if the file is broken, or is from a newer version.
-Settings loadExperiment(const std::filesystem::path& path);
-
-/// By its extension or its first character. Any other file is taken for data.
+/// By its extension or its first characters. Any other file is taken for data.
 bool looksLikeExperiment(const std::filesystem::path& path);
 
 }  // namespace driftlab

@@ -19,6 +19,12 @@ std::optional<Figure> pairs(Scene& scene);
 std::optional<Figure> classifier(Scene& scene);
 std::optional<Figure> coverage(Scene& scene);
 
+// One pair, from its label to the kernel
+std::optional<Figure> pairLabel(Scene& scene);
+std::optional<Figure> pairClassifier(Scene& scene);
+std::optional<Figure> pairRatio(Scene& scene);
+std::optional<Figure> pairKernel(Scene& scene);
+
 // The kernel
 std::optional<Figure> kernel(Scene& scene);
 std::optional<Figure> slice(Scene& scene);

@@ -19,11 +19,15 @@ std::span<const NamedFigure> gallery() {
         {"pairing", "Cutting the pairs", figures::pairing},
         {"classifier", "Classifier and optimum", figures::classifier},
         {"coverage", "Coverage by q", figures::coverage},
+        {"pair-label", "One pair: its label", figures::pairLabel},
+        {"pair-classifier", "One pair: h", figures::pairClassifier},
+        {"pair-ratio", "One pair: the odds", figures::pairRatio},
+        {"pair-kernel", "One pair: the kernel", figures::pairKernel},
         {"kernel", "Kernel maps", figures::kernel},
         {"row-mass", "Row mass", figures::rowMass},
         {"baselines", "The baselines' slices", figures::baselines},
-{"baseline-scores", "The baselines' scores", figures::baselineScores},
-{"release", "Released particles", figures::release, needsF, Clock::Release},
+        {"baseline-scores", "The baselines' scores", figures::baselineScores},
+        {"release", "Released particles", figures::release, needsF, Clock::Release},
         {"mixing", "Distance from π", figures::mixing, needsF, Clock::Release},
         {"eigenfunctions", "Slow eigenfunctions", figures::eigenfunctions, needsF},
         {"blocks", "Blocks on the path", figures::blocks, needsF},
@@ -62,7 +66,13 @@ void NamedFigure::requireDrawable(const Settings& settings) const {
 
 std::optional<Figure> NamedFigure::build(Scene& scene) const {
     requireDrawable(scene.run().settings);
-    return needsPotential && !scene.run().truth ? std::nullopt : builder(scene);
+    std::optional<Figure> figure = needsPotential && !scene.run().truth ? std::nullopt : builder(scene);
+    if (!figure) return figure;
+    const auto isHidden = [&](const Trace& trace) {
+        return std::ranges::count(scene.viewpoint().hidden, trace.key) > 0;
+    };
+    for (Panel& panel : *figure) std::erase_if(panel.traces, isHidden);
+    return figure;
 }
 
 const NamedFigure& figureNamed(std::string_view name) {

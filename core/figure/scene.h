@@ -19,6 +19,8 @@ namespace driftlab {
 struct Viewpoint {
     static constexpr std::size_t newest = std::numeric_limits<std::size_t>::max();
 
+    static constexpr double lagsPerSecond = 1.5;  ///< When paths are played.
+
     std::size_t checkpoint = newest;
     std::optional<double> x0{};
     double time = 0;        ///< How far the paths have played, in lags.
@@ -28,6 +30,8 @@ struct Viewpoint {
     Settings settings{};
     /// An earlier, completed run to compare with.
     std::shared_ptr<const Snapshot> pinned{};
+    /// The keys of traces to leave out.
+    std::vector<std::string> hidden{};
 
     static Viewpoint of(const Settings& settings) {
         Viewpoint viewpoint{.x0 = settings.x0};

@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/table_writer.h"
 #include "core/base/text.h"
 #include "core/series/table_reader.h"
 
@@ -142,26 +143,24 @@ PointPairs readPairs(const std::filesystem::path& path) {
 
 void writeSeries(const std::filesystem::path& path, const Series& series, double step, bool pathColumn,
                  const Job& job) {
-    AtomicFile file(path, "out");
-    std::string text = pathColumn ? "path,t" : "t";
-    for (std::size_t k = 0; k < series.values.dimension(); ++k) text += k == 0 ? ",x" : ",y";
-    const auto out = std::back_inserter(text);
+    std::vector<std::string> columns{"path", "t"};
+    for (std::size_t k = 0; k < series.values.dimension(); ++k) columns.emplace_back(k == 0 ? "x" : "y");
+    std::vector<double> row(columns.size());
+    if (!pathColumn) columns.erase(columns.begin());
+    TableWriter table(path, columns, series.size());
     for (std::size_t p = 0; p < series.segments.size(); ++p) {
         const Segment& segment = series.segments[p];
+        row[0] = static_cast<double>(p);
         for (std::size_t i = segment.begin; i < segment.end; ++i) {
-            text += '\n';
-            if (pathColumn) fmt::format_to(out, "{},", p);
-            fmt::format_to(out, "{:.15g}", step * static_cast<double>(i - segment.begin));
-            for (std::size_t k = 0; k < series.values.dimension(); ++k)
-                fmt::format_to(out, ",{}", series.values(i, k));
-            if (i % rowsPerReport != 0) continue;
-            file.write(text);
-            text.clear();
-            job.report(static_cast<double>(i) / static_cast<double>(series.size()));
+            // Three steps of 0.1 should read 0.3.
+            row[1] = *parseNumber(fmt::format("{:.15g}", step * static_cast<double>(i - segment.begin)));
+            for (std::size_t k = 0; k < series.values.dimension(); ++k) row[2 + k] = series.values(i, k);
+            table.add(std::span(row).last(columns.size()));
+            if (i % rowsPerReport == 0)
+                job.report(static_cast<double>(i) / static_cast<double>(series.size()));
         }
     }
-    file.write(text + '\n');
-    file.commit();
+    table.commit();
 }
 
 }  // namespace driftlab

@@ -31,7 +31,7 @@ Series readSeries(const std::filesystem::path& path, const ReadOptions& options,
 /// Rows `x,x′`, for `--at`.
 PointPairs readPairs(const std::filesystem::path& path);
 
-/// CSV with the header `t,x`, or `path,t,x`, and numbers that read back exactly.
+/// A table with the columns `t,x`, or `path,t,x`, as CSV or .npy.
 void writeSeries(const std::filesystem::path& path, const Series& series, double step, bool pathColumn,
                  const Job& job = {});
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/base/limits.h"
 #include "core/base/named.h"
@@ -13,35 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// As in a URL, so that the design is one field with no comma or quotation mark in it.
-std::string percentEncoded(std::string_view text) {
-    std::string encoded;
-    for (const char c : text) {
-        const bool plain = c > ' ' && c < 127 && std::string_view(",;\"&%").find(c) == std::string_view::npos;
-        encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return encoded;
-}
-
-std::string percentDecoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        unsigned char code = 0;
-        const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                            std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ec == std::errc();
-        decoded += escape ? static_cast<char>(code) : text[i];
-        if (escape) i += 2;
-    }
-    return decoded;
-}
-
 std::string describe(const SweepDesign& design) {
     std::vector<std::string> parts;
     for (const Setting& setting : declaredSettings()) {
         const bool varied = setting.key != "constants" && std::ranges::count(design.names, setting.key) > 0;
         const std::string text = setting.text(design.base);
         if (!varied && !text.empty() && setting.key != "seed" && setting.shapesKernel())
-            parts.push_back(setting.key + "=" + percentEncoded(text));
+            // So that the design is one field, with no comma or quotation mark in it.
+            parts.push_back(setting.key + "=" + percentEncoded(text, ",;\"&"));
     }
     if (design.span) parts.push_back("span=" + exactText(*design.span));
     return joined(parts, "&");

@@ -3,6 +3,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
+#include <QtEndian>
 
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
@@ -177,6 +178,80 @@ private slots:
         const Result result = run("swipe --method u-gibbs --budget 4 --words words.txt --json");
         QVERIFY(result["word_accuracy"].toDouble() > 0.8 &&
                 result["character_accuracy"].toDouble() > result["word_accuracy"].toDouble());
+    }
+
+    void aPictureMakesItsNumbersAgain() {
+        QCOMPARE(run("learn --samples 600 --epochs 2 --eta 0.3 --save earlier.json").status, 0);
+        const QString settings = "export --samples 600 --epochs 2 --seed 5 --x0 0.4 --pinned earlier.json ";
+        for (const char* subject : {"--view comparison", "--figure sweep --vary hidden=4,4;8 --seeds 2"}) {
+            QCOMPARE(run(settings + subject + " --out first.csv").status, 0);
+            for (const char* file : {"again.png", "again.pdf", "again.svg", "again.csv"}) {
+                QCOMPARE(run(settings + subject + " --out " + file).status, 0);
+                QCOMPARE(run("export --out second.csv --experiment", {file}).status, 0);
+                QCOMPARE(scratch_.read("second.csv"), scratch_.read("first.csv"));
+            }
+        }
+        QCOMPARE(run("learn --experiment again.png --save again.png").status, 2);
+    }
+
+    void theLookHasItsFlags() {
+        const QString command = "export --samples 600 --epochs 2 --figure kernel ";
+        QCOMPARE(run(command + "--size column --dpi 254 --theme dark --out look.png").status, 0);
+        const QImage image = QImage::fromData(scratch_.read("look.png"));
+        QVERIFY(image.width() == 850 && image.height() > 2 * 850 && image.pixelColor(0, 0).lightness() < 50);
+        QCOMPARE(run(command + "--width 7in --height 60mm --font-size 6 --out look.svg").status, 0);
+        QVERIFY(scratch_.read("look.svg").contains(R"(width="177.8mm" height="60mm")"));
+        VERIFY_CONTAINS(run(command + "--width 20mm --out look.svg").errors, "too little room");
+    }
+
+    void everythingGoesToAFolderAndComesAgainFromItsExperiment() {
+        QCOMPARE(run("export --samples 600 --epochs 2 --all --format svg --out all").status, 0);
+        QCOMPARE(run("export --experiment all/experiment.json --all --dpi 30 --out again").status, 0);
+        for (const QByteArray& name : run("export --list").out.trimmed().split('\n')) {
+            if (name == "sweep" || name == "swipe") continue;
+            QVERIFY2(!scratch_.read("all/" + name + ".svg").isEmpty() &&
+                         !scratch_.read("again/" + name + ".png").isEmpty(),
+                     name);
+            QVERIFY2(scratch_.read("all/" + name + ".csv") == scratch_.read("again/" + name + ".csv"), name);
+        }
+    }
+
+    void animationsAreNumberedFramesOrAFilm() {
+        const QString command = "export --samples 600 --epochs 2 --dpi 40 --animate ";
+        QCOMPARE(run(command + "mixing --frames 6 --out frames").status, 0);
+        for (const char* motion : {"paths", "mixing", "training"}) {
+            QCOMPARE(run(command + motion + " --frames 3 --out frames").status, 0);
+            QVERIFY(QImage::fromData(scratch_.read("frames/frame-0001.png")) !=
+                    QImage::fromData(scratch_.read("frames/frame-0003.png")));
+            QVERIFY(scratch_.read("frames/frame-0004.png").isEmpty());
+        }
+        const Result film = run(command + "paths --frames 3 --out ./-film.gif");
+        if (film.errors.contains("needs the program ffmpeg")) QSKIP("ffmpeg is not installed");
+        QVERIFY(scratch_.read("-film.gif").startsWith("GIF89a"));
+    }
+
+    void arraysHoldTheSameNumbersAsCsvAndNpy() {
+        for (const char* array : {"kernel", "series"}) {
+            for (const char* file : {"array.csv", "array.npy"})
+                QCOMPARE(run(QString("export --samples 600 --epochs 2 --array %1 --out %2").arg(array, file))
+                             .status,
+                         0);
+            const QList<QByteArray> lines = scratch_.read("array.csv").trimmed().split('\n');
+            const QList<QByteArray> last = lines.back().split(',');
+            const QByteArray npy = scratch_.read("array.npy");
+            VERIFY_CONTAINS(QString::fromLatin1(npy.mid(10, 118)),
+                            QString("'shape': (%1, %2)").arg(lines.size() - 1).arg(last.size()));
+            QCOMPARE(npy.size(), 128 + 8 * (lines.size() - 1) * last.size());
+            QCOMPARE(qFromUnaligned<double>(npy.constData() + npy.size() - 8), last.back().toDouble());
+        }
+    }
+
+    void aLessonsFalseClaimFailsItsCheck() {
+        const QByteArray lesson =
+            R"({"format": "driftlab-lesson", "version": 1, "steps": [{"settings": {"f": "ou", "samples": 500},
+            "text": "The gap is 1, not 2.", "claims": [{"says": "is 1", "of": "gap", "between": [0.99, 1.01]}, {"says": "2", "of": "gap", "between": [2, 2]}]}]})";
+        const Result result = run("lesson --json", {asQString(scratch_.write("lesson.json", lesson))});
+        QVERIFY(result.status == 1 && result["claims"][0]["holds"].toBool() && result["false_claims"] == 1);
     }
 
     void everyListedFigureExportsWithoutADisplay() {

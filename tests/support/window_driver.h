@@ -75,6 +75,7 @@ public:
     }
 
     const Settings& settings() { return window.document().settings(); }
+    ui::Session& session() { return window.session(); }
     const Snapshot& run() { return window.session().run(); }
 
     ui::MainWindow window;

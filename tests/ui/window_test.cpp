@@ -1,11 +1,9 @@
 #include <QMenu>
 #include <QSlider>
-#include <QXmlStreamReader>
 
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
 #include "tests/support/window_driver.h"
-#include "ui/plot/export.h"
 #include "ui/window/appearance.h"
 
 using namespace driftlab;
@@ -165,38 +163,6 @@ private slots:
         driver.choose("column", "column 2");
         QVERIFY(driver.settle());
         VERIFY_CONTAINS(driver.shown("column-message"), "clock");
-    }
-
-    void everyPlotExportsFromTheMenu() {
-        const Scratch scratch;
-        WindowDriver driver;
-        QVERIFY(driver.settle());
-        auto& menu = driver.find<QMenu>("export");
-        emit menu.aboutToShow();
-        QCOMPARE(menu.actions().size(), 6);
-        for (qsizetype i = 0; i < menu.actions().size(); ++i) {
-            const QString name = QString::number(i);
-            for (const char* extension : {".png", ".pdf", ".csv"}) {
-                menu.actions()[i]->trigger();
-                driver.answer(scratch.path(name + extension));
-            }
-            QCOMPARE(QImage::fromData(scratch.read(name + ".png")).height(), 1080);
-            QVERIFY(scratch.read(name + ".pdf").startsWith("%PDF") &&
-                    !scratch.read(name + ".pdf").contains("DCTDecode"));
-            QVERIFY(scratch.read(name + ".csv").startsWith("panel,series,x,y"));
-        }
-    }
-
-    void markupInALabelStaysTextInSvg() {
-        const Scratch scratch;
-        const std::string label = "<b>a&b</b>";
-        ui::exportFigure({{"key", label, {label}, {"y"}}}, scratch.path("figure.svg"));
-        QXmlStreamReader svg(scratch.read("figure.svg"));
-        int found = 0;
-        while (!svg.atEnd())
-            found += svg.readNext() == QXmlStreamReader::Characters && svg.text() == asQString(label) ? 1 : 0;
-        QVERIFY(!svg.hasError());
-        QCOMPARE(found, 3);
     }
 
     void closingInTheMiddleOfAnyPhaseCancelsIt_data() {

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "ui/controls/value_row.h"
+#include "ui/plot/theme.h"
 
 namespace driftlab::ui {
 
@@ -20,11 +21,23 @@ Field::Field(Document& document, const Setting& setting)
     column->addWidget(message_);
 }
 
-void Field::refresh() {
+void Field::refresh(bool wanted) {
     refusal_.clear();
     showMessage();
-    setHidden(!setting_.applies(document_.settings()));
-    display(document_.settings());
+    setHidden(!wanted || !setting_.applies(document_.settings()));
+    if (wanted) display(document_.settings());
+}
+
+void Field::highlight(bool on) {
+    highlighted_ = on;
+    const int margin = on ? qRound(8 * windowScale()) : 0;
+    layout()->setContentsMargins(margin, margin, margin, margin);
+    update();
+}
+
+void Field::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    if (highlighted_) paintHighlight(painter, rect(), palette());
 }
 
 void Field::report(const QString& message, Tone tone) {

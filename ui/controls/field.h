@@ -18,8 +18,9 @@ class Field : public QWidget {
 public:
     [[nodiscard]] const Setting& setting() const { return setting_; }
 
-    /// Shows the document's value, and hides the field where its setting does not apply.
-    void refresh();
+    /// Shows the document's value, and hides the field where its setting does not apply or is not `wanted`.
+    void refresh(bool wanted = true);
+    void highlight(bool on);
 
     /// A message from the run. One about text that the field itself refused comes first.
     void report(const QString& message, Tone tone);
@@ -31,6 +32,7 @@ signals:
 protected:
     Field(Document& document, const Setting& setting);
 
+    void paintEvent(QPaintEvent* event) override;
     virtual void display(const Settings& settings) = 0;
 
     [[nodiscard]] Document& document() const { return document_; }
@@ -55,6 +57,7 @@ private:
     const Setting& setting_;
     QVBoxLayout* rows_;
     MessageLabel* message_;
+    bool highlighted_ = false;
     QString refusal_;
     QString reported_;
     Tone reportedTone_ = Tone::Quiet;

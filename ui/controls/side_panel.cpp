@@ -92,10 +92,13 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     more_->setArrowType(Qt::RightArrow);
     more_->setIconSize({9, 9});
     column_->addWidget(more_);
+    furniture_.push_back(more_);
     auto* advancedColumn = new QVBoxLayout(advanced_);
     advancedColumn->setContentsMargins({});
     advancedColumn->setSpacing(5);
-    addFields(*advancedColumn, {"real_pairs", "mirror_pairs", "negatives", "negative_draws", "wide_share", "loss", "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0"});
+    addFields(*advancedColumn,
+              {"real_pairs", "mirror_pairs", "negatives", "negative_draws", "wide_share", "loss",
+               "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0"});
     column_->addWidget(advanced_);
     advanced_->hide();
     column_->addStretch();
@@ -113,7 +116,22 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
 }
 
 void SidePanel::showTopic(const QString& title) {
-    for (const auto& [name, topic] : topics_) topic->setVisible(name == title);
+    topic_ = title;
+    refresh();
+}
+
+void SidePanel::guide(const std::vector<std::string>& kept, const std::vector<std::string>& highlighted) {
+    kept_ = kept;
+    for (Field* field : fields_) field->highlight(std::ranges::count(highlighted, field->setting().key) > 0);
+    refresh();
+    showFacts();
+}
+
+void SidePanel::stopGuiding() {
+    kept_.reset();
+    for (Field* field : fields_) field->highlight(false);
+    refresh();
+    showFacts();
 }
 
 void SidePanel::addTopic(const QString& title, std::initializer_list<const char*> keys) {
@@ -132,6 +150,7 @@ void SidePanel::addHeading(QVBoxLayout& column, const QString& text) {
     heading->setFont(appFont(14, QFont::DemiBold));
     heading->setContentsMargins(0, 10, 0, 1);
     column.addWidget(heading);
+    furniture_.push_back(heading);
 }
 
 void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*> keys) {
@@ -144,7 +163,11 @@ void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*
 }
 
 void SidePanel::refresh() {
-    for (Field* field : fields_) field->refresh();
+    for (Field* field : fields_)
+        field->refresh(!kept_ || std::ranges::count(*kept_, field->setting().key) > 0);
+    for (QWidget* widget : furniture_) widget->setHidden(kept_.has_value());
+    for (const auto& [name, topic] : topics_) topic->setVisible(kept_ || name == topic_);
+    advanced_->setVisible(kept_ || more_->isChecked());
 }
 
 void SidePanel::showRun() {
@@ -167,7 +190,7 @@ void SidePanel::showFacts() {
     const bool sameSource = shown.potential() == wanted.potential() && !changes(Stage::Data, shown, wanted) &&
                             !(session_.problem() && session_.problem()->field() == "f");
     std::vector<Fact> facts = factsAbout(session_.run());
-    if (session_.isOutOfDate() && !sameSource) facts.clear();
+    if (kept_ || (session_.isOutOfDate() && !sameSource)) facts.clear();
     facts.resize(factCount);
     for (std::size_t i = 0; i < factCount; ++i)
         facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
@@ -180,10 +203,13 @@ void SidePanel::showMessages() {
         const auto found = std::ranges::find_if(fields_, [&](const Field* field) {
             return field->setting().key == (key == "matrix" ? "entries" : key) && !field->isHidden();
         });
-        return found != fields_.end() ? *found : findChild<Field*>("f-field");
+        if (found != fields_.end()) return *found;
+        const auto first =
+            std::ranges::find_if(fields_, [this](const Field* field) { return field->isVisibleTo(this); });
+        return kept_ && first != fields_.end() ? *first : findChild<Field*>("f-field");
     };
     const std::vector<Warning> warnings =
-        session_.isOutOfDate() ? std::vector<Warning>() : warningsAbout(session_.run());
+        session_.isOutOfDate() || kept_ ? std::vector<Warning>() : warningsAbout(session_.run());
     for (Field* field : fields_) {
         const auto warning =
             std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });

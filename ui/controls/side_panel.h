@@ -19,6 +19,10 @@ public:
     /// Shows the settings that belong to the view with that title alone, if it has any.
     void showTopic(const QString& title);
 
+    /// For a lesson: keeps only the settings `kept`, and frames those `highlighted`.
+    void guide(const std::vector<std::string>& kept, const std::vector<std::string>& highlighted);
+    void stopGuiding();
+
 signals:
     void fileWanted();
 
@@ -41,6 +45,10 @@ private:
     QToolButton* more_;
     QWidget* advanced_;
     std::map<QString, QWidget*> topics_;
+    QString topic_;
+    /// What only a panel with every setting needs: the headings, and the button for more.
+    std::vector<QWidget*> furniture_;
+    std::optional<std::vector<std::string>> kept_;
     std::optional<InputError> figureProblem_;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "ui/plot/theme.h"
 
 namespace driftlab::ui {
 namespace {
@@ -18,7 +19,7 @@ constexpr int boxWidth = 76;
 QHBoxLayout* labelledRow(const QString& label, QWidget* editor) {
     auto* caption = new QLabel(label);
     caption->setTextFormat(Qt::PlainText);
-    caption->setFixedWidth(labelWidth);
+    caption->setFixedWidth(qRound(labelWidth * windowScale()));
     editor->setAccessibleName(label);
     auto* row = new QHBoxLayout;
     row->setContentsMargins({});
@@ -41,7 +42,7 @@ ValueRow::ValueRow(const QString& name, const QString& label, std::optional<Slid
     slider_->setRange(0, positions);
     slider_->setSingleStep(positions / 50);
     slider_->setPageStep(positions / 10);
-    box_->setFixedWidth(boxWidth);
+    box_->setFixedWidth(qRound(boxWidth * windowScale()));
     box_->setAlignment(Qt::AlignRight);
     box_->setAccessibleName(label);
     setLayout(labelledRow(label, slider_));

@@ -49,7 +49,7 @@ void FigurePlot::rebuild() {
 
 void FigurePlot::updateLayout() {
     // Headers share one height, with room for a legend, so that the axes of neighbouring panels line up.
-    int height = 41;
+    int height = 6 + theme_.scaled(35);
     for (const PanelPlot& panel : panels_) {
         height = std::max(
             height, panel.header().heightForWidth(viewport().width() / static_cast<int>(panels_.size())));

@@ -53,6 +53,10 @@ void InteractivePlot::wait(const QString& reason) {
     update();
 }
 
+void InteractivePlot::highlight(bool on) {
+    if (std::exchange(highlighted_, on) != on) update();
+}
+
 void InteractivePlot::explain(const QString& reason) {
     if (figure()) present(nullptr);
     wait(reason);
@@ -167,8 +171,9 @@ void InteractivePlot::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void InteractivePlot::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange && Theme::matching(palette()).dark != theme().dark) {
-        setTheme(Theme::matching(palette()));
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        const Theme wanted = Theme::matching(palette());
+        if (wanted.dark != theme().dark || wanted.scale != theme().scale) setTheme(wanted);
     }
     FigurePlot::changeEvent(event);
 }
@@ -184,6 +189,7 @@ void InteractivePlot::paintEvent(QPaintEvent* event) {
         painter.setFont(appFont(14));
         painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, waitingFor_);
     }
+    if (highlighted_) paintHighlight(painter, rect(), palette());
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         painter.setPen(palette().color(QPalette::Highlight));
         painter.drawRect(rect().adjusted(0, 0, -1, -1));

@@ -23,6 +23,8 @@ public:
     /// Shows why there is no figure, in place of one.
     void explain(const QString& reason);
 
+    void highlight(bool on);
+
 signals:
     void x0Dragged(double x0);
     void x0Released();
@@ -54,6 +56,7 @@ private:
     std::optional<std::size_t> draggedPanel_;
     QString waitingFor_;
     QTimer veilDelay_;
+    bool highlighted_ = false;
 };
 
 }  // namespace driftlab::ui

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int indent = 10;
 constexpr int topGap = 6;
-constexpr int rowHeight = 18;
+
 constexpr int labelGap = 4;
 constexpr int entryGap = 11;
 
@@ -16,14 +16,21 @@ void PanelHeader::show(const Panel& panel, const Theme& theme) {
     ink_ = theme.ink;
     faintInk_ = theme.faintInk;
     scaleLabel_ = panel.map ? QString::fromStdString(panel.map->label) : QString();
+    titleFont_ = theme.font(13, QFont::DemiBold);
+    legendFont_ = theme.font(12);
+    rowHeight_ = theme.scaled(18);
     entries_.clear();
+    const auto add = [&](const std::string& label, const TraceStyle& style) {
+        entries_.push_back(
+            {QString::fromStdString(label), style, theme.scaled(style.points.isNone() ? 18 : 10)});
+    };
     for (const Trace& trace : panel.traces) {
-        if (!trace.label.empty()) entries_.push_back({QString::fromStdString(trace.label), {trace, theme}});
+        if (!trace.label.empty()) add(trace.label, {trace, theme});
     }
     if (panel.map && !panel.map->grey.empty()) {
         TraceStyle grey({"", "", Role::Neutral, Mark::Ribbon}, theme);
         grey.fill = theme.noData;
-        entries_.push_back({QString::fromStdString(panel.map->greyLabel), grey});
+        add(panel.map->greyLabel, grey);
     }
 }
 
@@ -45,9 +52,9 @@ std::vector<QRect> PanelHeader::flow(int width) const {
     if (!scaleLabel_.isEmpty()) width -= metrics.horizontalAdvance(scaleLabel_) + indent + entryGap;
     QPoint next(indent, 0);
     for (const Entry& entry : entries_) {
-        const int needed = entry.sampleWidth() + labelGap + metrics.horizontalAdvance(entry.label);
-        if (next.x() > indent && next.x() + needed > width) next = {indent, next.y() + rowHeight};
-        boxes.emplace_back(next, QSize(needed, rowHeight));
+        const int needed = entry.sampleWidth + labelGap + metrics.horizontalAdvance(entry.label);
+        if (next.x() > indent && next.x() + needed > width) next = {indent, next.y() + rowHeight_};
+        boxes.emplace_back(next, QSize(needed, rowHeight_));
         next.rx() += needed + entryGap;
     }
     return boxes;
@@ -65,10 +72,10 @@ void PanelHeader::draw(QCPPainter* painter) {
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const QRect box = boxes[i].translated(area.left(), area.top() + titleHeight(area.width()));
         const Entry& entry = entries_[i];
-        entry.style.drawSample(*painter,
-                               QRectF(box.left(), box.top() + 4, entry.sampleWidth(), rowHeight - 8));
+        entry.style.drawSample(*painter, QRectF(box.left(), box.top() + rowHeight_ * 4 / 18.0,
+                                                entry.sampleWidth, rowHeight_ * 10 / 18.0));
         painter->setPen(faintInk_);
-        painter->drawText(box.adjusted(entry.sampleWidth() + labelGap, 0, 0, 0),
+        painter->drawText(box.adjusted(entry.sampleWidth + labelGap, 0, 0, 0),
                           Qt::AlignVCenter | Qt::TextDontClip, entry.label);
     }
 }

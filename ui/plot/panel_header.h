@@ -25,7 +25,7 @@ private:
         QString label;
         TraceStyle style;
 
-        [[nodiscard]] int sampleWidth() const { return style.points.isNone() ? 18 : 10; }
+        int sampleWidth;
     };
 
     [[nodiscard]] int titleHeight(int width) const;
@@ -37,8 +37,9 @@ private:
     std::vector<Entry> entries_;
     QColor ink_;
     QColor faintInk_;
-    QFont titleFont_ = appFont(13, QFont::DemiBold);
-    QFont legendFont_ = appFont(12);
+    QFont titleFont_;
+    QFont legendFont_;
+    int rowHeight_ = 0;
 };
 
 }  // namespace driftlab::ui

@@ -44,7 +44,7 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
     column->addElement(1, 0, row);
     row->setColumnSpacing(0);
     row->addElement(0, 0, area_);
-    area_->setMinimumMargins({44, 8, form.map ? 6 : 14, 0});
+    area_->setMinimumMargins({theme.scaled(44), theme.scaled(8), theme.scaled(form.map ? 6 : 14), 0});
 
     styleAxis(xAxis(), form.x.logarithmic);
     styleAxis(yAxis(), form.y.logarithmic);
@@ -96,10 +96,10 @@ void PanelPlot::styleAxis(QCPAxis& axis, bool logarithmic) const {
     axis.setBasePen(QPen(theme_.faintInk, 1));
     axis.setTickPen(QPen(theme_.faintInk, 1));
     axis.setTickLabelColor(theme_.faintInk);
-    axis.setTickLabelFont(appFont(11));
+    axis.setTickLabelFont(theme_.font(11));
     axis.setTickLabelPadding(3);
     axis.setLabelColor(theme_.ink);
-    axis.setLabelFont(appFont(12));
+    axis.setLabelFont(theme_.font(12));
     axis.setLabelPadding(2);
     axis.setPadding(5);
     axis.grid()->setPen(QPen(theme_.grid, 1));
@@ -109,7 +109,7 @@ void PanelPlot::styleAxis(QCPAxis& axis, bool logarithmic) const {
 void PanelPlot::addMap(QCPLayoutGrid& row, ColourScale scale) {
     auto* bar = new QCPColorScale(plot_);
     row.addElement(0, 1, bar);
-    bar->setBarWidth(8);
+    bar->setBarWidth(theme_.scaled(8));
     bar->setRangeDrag(false);
     bar->setRangeZoom(false);
     bar->setMinimumMargins({0, 0, 0, 0});
@@ -156,7 +156,7 @@ void PanelPlot::addHandle() {
     handle_->setPen(QPen(onDensity ? QColor(Qt::white) : theme_.faintInk, 1, Qt::DashLine));
     handleLabel_ = addItem<QCPItemText>();
     handleLabel_->setText("x₀");
-    handleLabel_->setFont(appFont(11, QFont::DemiBold));
+    handleLabel_->setFont(theme_.font(11, QFont::DemiBold));
     handleLabel_->setColor(theme_.paper);
     handleLabel_->setBrush(theme_.faintInk);
     handleLabel_->setPadding({4, 0, 4, 1});
@@ -169,7 +169,7 @@ void PanelPlot::addNumbers(const Trace& nodes) {
         number->position->setTypeY(QCPItemPosition::ptPlotCoords);
         number->position->setCoords(nodes.x[i], nodes.y[i]);
         number->setText(QString::number(i + 1));
-        number->setFont(appFont(10));
+        number->setFont(theme_.font(10));
         number->setColor(theme_.ink);
     }
 }
@@ -177,7 +177,7 @@ void PanelPlot::addNumbers(const Trace& nodes) {
 PanelPlot::DrawnBand PanelPlot::addBand() {
     const DrawnBand band{addItem<QCPItemRect>(), addItem<QCPItemText>()};
     band.shade->setPen(Qt::NoPen);
-    band.caption->setFont(appFont(11));
+    band.caption->setFont(theme_.font(11));
     band.caption->setColor(theme_.ink);
     band.caption->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
     return band;

@@ -1,5 +1,6 @@
 #include "ui/plot/theme.h"
 
+#include <QApplication>
 #include <array>
 
 namespace driftlab::ui {
@@ -31,7 +32,9 @@ Theme Theme::night() {
 }
 
 Theme Theme::matching(const QPalette& palette) {
-    return palette.color(QPalette::Window).lightness() < 128 ? night() : light();
+    Theme theme = palette.color(QPalette::Window).lightness() < 128 ? night() : light();
+    theme.scale = windowScale();
+    return theme;
 }
 
 QColor Theme::colour(Tone tone) const {
@@ -44,7 +47,9 @@ QColor Theme::colour(Role role, std::size_t variant) const {
     switch (role) {
         case Role::Series: return colour(series.at(variant % series.size()));
         case Role::Baseline:
-            return (dark ? std::array<QRgb, 3>{0xC9A27E, 0xA9C44F, 0xF2707F} : std::array<QRgb, 3>{0x8C5A2B, 0x6B8E23, 0xC2283C}).at(variant % 3);
+            return (dark ? std::array<QRgb, 3>{0xC9A27E, 0xA9C44F, 0xF2707F}
+                         : std::array<QRgb, 3>{0x8C5A2B, 0x6B8E23, 0xC2283C})
+                .at(variant % 3);
         case Role::Bound: return dark ? 0xFF8B47 : 0xD55E00;
         case Role::Pinned: return dark ? 0xB794F6 : 0x7040B0;
         case Role::Restarted: return dark ? 0x2CC5D2 : 0x008E9B;
@@ -71,12 +76,13 @@ QPen Theme::pen(Role role, Mark mark, std::size_t variant) const {
     if (role == Role::Pinned) pen.setDashPattern({2.5, 1.2});
     if (role == Role::Bound) pen.setDashPattern({7, 2});
     if (role == Role::Baseline) pen.setWidthF(1.4);
- if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
+    if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
+    if (scale > 1) pen.setWidthF(pen.widthF() * scale * (mark == Mark::Hairline ? 1 : 1.3));
     return pen;
 }
 
-std::vector<QColor> Theme::stops(ColourScale scale) const {
-    switch (scale) {
+std::vector<QColor> Theme::stops(ColourScale kind) const {
+    switch (kind) {
         case ColourScale::Density:  // Viridis, by Smith and van der Walt.
             return {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E,
                     0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725};
@@ -105,10 +111,26 @@ QPalette Theme::palette() const {
     return result;
 }
 
+void paintHighlight(QPainter& painter, const QRect& area, const QPalette& palette) {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(palette.color(QPalette::Highlight), 2 * windowScale()));
+    painter.drawRoundedRect(QRectF(area).adjusted(2, 2, -2, -2), 6, 6);
+    painter.restore();
+}
+
+double windowScale() {
+    return qApp->property("scale").isValid() ? qApp->property("scale").toDouble() : 1;
+}
+
 QFont appFont(int pixelSize, QFont::Weight weight) {
+    return Theme::matching({}).font(pixelSize, weight);
+}
+
+QFont Theme::font(int pixelSize, QFont::Weight weight) const {
     QFont font;
     font.setFamilies({"Inter", "DejaVu Sans"});
-    font.setPixelSize(pixelSize);
+    font.setPixelSize(scaled(pixelSize));
     font.setWeight(weight);
     return font;
 }

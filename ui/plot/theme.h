@@ -6,6 +6,7 @@
 #include <QPen>
 #include <vector>
 
+#include <QPainter>
 #include "core/figure/figure.h"
 
 namespace driftlab::ui {
@@ -23,12 +24,16 @@ struct Theme {
     QColor good;
     QColor caution;
     QColor error;
+    /// How much larger than usual a plot's type and spacing are. Lines grow faster, to carry across a hall.
+    double scale = 1;
 
     static Theme light();
     static Theme night();
-    /// The one that goes with a window's palette.
+    /// The one that goes with a window's palette, at the window's scale.
     static Theme matching(const QPalette& palette);
 
+    [[nodiscard]] int scaled(double pixels) const { return qRound(pixels * scale); }
+    [[nodiscard]] QFont font(int pixelSize, QFont::Weight weight = QFont::Normal) const;
     [[nodiscard]] QColor colour(Role role, std::size_t variant = 0) const;
     [[nodiscard]] QColor colour(Tone tone) const;
     /// The role's colour and line style, at the mark's weight.
@@ -38,7 +43,13 @@ struct Theme {
     [[nodiscard]] QPalette palette() const;
 };
 
-/// The application's typeface, with a fallback that has every mathematical sign.
+/// The frame with which a lesson points at a plot or a control.
+void paintHighlight(QPainter& painter, const QRect& area, const QPalette& palette);
+
+/// 1, or more while presenting.
+double windowScale();
+
+/// The application's typeface at the window's scale, with a fallback that has every mathematical sign.
 QFont appFont(int pixelSize, QFont::Weight weight = QFont::Normal);
 
 }  // namespace driftlab::ui

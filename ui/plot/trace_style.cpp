@@ -40,6 +40,7 @@ TraceStyle::TraceStyle(const Trace& trace, const Theme& theme) {
         case Mark::Area: fill = translucent(colour, role == Role::Truth ? 0.14F : 0.25F); [[fallthrough]];
         default: line = theme.pen(role, trace.mark, trace.variant);
     }
+    points.setSize(points.size() * theme.scale);
 }
 
 void TraceStyle::applyTo(QCPCurve& curve) const {
@@ -61,7 +62,7 @@ void TraceStyle::drawSample(QCPPainter& painter, const QRectF& box) const {
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()));
     } else {
         QCPScatterStyle sample = points;
-        sample.setSize(std::clamp(points.size(), 6.0, 10.0));
+        sample.setSize(std::clamp(points.size(), 0.6 * box.height(), box.height()));
         sample.applyTo(&painter, line);
         sample.drawShape(&painter, box.center());
     }

@@ -79,13 +79,17 @@ private:
 };
 
 Document::Document(Settings settings, QObject* parent)
-    : QObject(parent), settings_(withEveryConstant(std::move(settings))) {}
+    : QObject(parent), settings_(withEveryConstant(std::move(settings))) {
+    histories_.addStack(&history_);
+    histories_.addStack(&borrowersHistory_);
+    histories_.setActiveStack(&history_);
+}
 
 void Document::edit(const QString& name, const std::function<void(Settings&)>& change) {
     Settings next = settings_;
     change(next);
     next = withEveryConstant(std::move(next));
-    if (next != settings_) history_.push(new Change(*this, name, std::move(next)));
+    if (next != settings_) history().push(new Change(*this, name, std::move(next)));
 }
 
 void Document::replace(const QString& name, const Settings& settings) {
@@ -99,31 +103,50 @@ void Document::setHeld(bool held) {
     if (std::exchange(held_, held) && !held) emit released();
 }
 
-void Document::open(const QString& path) {
+void Document::lend() {
+    if (setAside_) return;
+    setAside_.emplace(settings_, std::exchange(path_, {}));
+    borrowersHistory_.clear();
+    histories_.setActiveStack(&borrowersHistory_);
+    emit fileChanged();
+}
+
+void Document::takeBack() {
+    if (!setAside_) return;
+    std::tie(settings_, path_) = *std::exchange(setAside_, std::nullopt);
+    histories_.setActiveStack(&history_);
+    endGesture();
+    emit changed();
+    emit fileChanged();
+    emit takenBack();
+}
+
+std::optional<Depiction> Document::open(const QString& path) {
     const QFileInfo file(path);
     const std::string name = file.absoluteFilePath().toStdString();
     const bool isExperiment = looksLikeExperiment(name);
+    Experiment opened{setAside_ ? setAside_->first : settings_};
+    if (isExperiment) {
+        opened = Experiment::read(name);
+    } else {
+        useData(opened.settings, name);
+    }
+    takeBack();
     const Settings before = settings_;
-    endGesture();
-    edit(tr("opening %1").arg(file.fileName()), [&](Settings& settings) {
-        if (isExperiment) {
-            settings = loadExperiment(name);
-        } else {
-            useData(settings, name);
-        }
-    });
-    endGesture();
+    replace(tr("opening %1").arg(file.fileName()), opened.settings);
     // The data may have changed on disk, even if the settings have not.
     if (settings_ == before) emit changed();
-    path_ = isExperiment ? file.absoluteFilePath() : QString();
+    // Saving must never write over a figure, or over its record.
+    path_ = isExperiment && !opened.depiction ? file.absoluteFilePath() : QString();
     if (isExperiment) history_.setClean();
     emit fileChanged();
+    return opened.depiction;
 }
 
 void Document::save(const QString& path) {
     saveExperiment(path.toStdString(), resolvedIfPossible(settings_));
     path_ = QFileInfo(path).absoluteFilePath();
-    history_.setClean();
+    history().setClean();
     emit fileChanged();
 }
 

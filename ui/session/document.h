@@ -2,10 +2,11 @@
 
 #include <QObject>
 #include <QString>
+#include <QUndoGroup>
 #include <QUndoStack>
 #include <functional>
 
-#include "core/experiment/settings.h"
+#include "core/experiment/experiment_file.h"
 
 namespace driftlab::ui {
 
@@ -17,7 +18,8 @@ public:
     explicit Document(Settings settings, QObject* parent = nullptr);
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
-    [[nodiscard]] QUndoStack& history() { return history_; }
+    [[nodiscard]] QUndoStack& history() { return *histories_.activeStack(); }
+    [[nodiscard]] QUndoGroup& histories() { return histories_; }
     [[nodiscard]] const QString& path() const { return path_; }
 
     /// Applies `change` as a step that can be undone. Steps with one `name` merge until `endGesture`, so that
@@ -30,13 +32,19 @@ public:
     void setHeld(bool held);
     [[nodiscard]] bool isHeld() const { return held_; }
 
-    /// Opens an experiment, or a measured series. Both throw an InputError and then change nothing.
-    void open(const QString& path);
+    /// Sets the user's experiment aside, with its history and its file, and later brings it back.
+    void lend();
+    void takeBack();
+
+    /// Opens an experiment, a figure or a measured series, and returns what a figure showed. Opening and
+    /// saving throw an InputError and then change nothing.
+    std::optional<Depiction> open(const QString& path);
     void save(const QString& path);
 
 signals:
     void changed();
- void released();
+    void released();
+    void takenBack();
     void fileChanged();
 
 private:
@@ -44,9 +52,12 @@ private:
 
     Settings settings_;
     QUndoStack history_;
+    QUndoStack borrowersHistory_;
+    QUndoGroup histories_;
+    std::optional<std::pair<Settings, QString>> setAside_;
     QString path_;
     int gesture_ = 0;
- bool held_ = false;
+    bool held_ = false;
 };
 
 }  // namespace driftlab::ui

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/figure/scene.h"
 
 namespace driftlab::ui {
 namespace {
-
-constexpr double lagsPerSecond = 1.5;
 
 std::size_t newest(const Training& training) {
     return std::max<std::size_t>(training.checkpoints.size(), 1) - 1;
@@ -26,7 +25,7 @@ std::optional<std::size_t> Playback::enough() const {
 
 void Playback::advance(double seconds, const Training& training) {
     if (paused_) return;
-    time_ += seconds * lagsPerSecond;
+    time_ += seconds * Viewpoint::lagsPerSecond;
     release_ = std::fmod(release_ + seconds / usualSeconds, 1.3);
     if (seconds_ == 0) followNewest();
     if (!position_ || training.checkpoints.empty()) return;
@@ -59,6 +58,13 @@ void Playback::releaseAgain() {
 void Playback::seekRelease(double share) {
     paused_ = true;
     release_ = share;
+}
+
+void Playback::restore(const Depiction& shown) {
+    paused_ = true;
+    position_ = shown.checkpoint;
+    time_ = shown.time;
+    release_ = shown.release;
 }
 
 void Playback::seek(std::size_t checkpoint) {

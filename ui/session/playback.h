@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "core/experiment/experiment_file.h"
 #include "core/experiment/snapshot.h"
 
 namespace driftlab::ui {
@@ -16,7 +17,7 @@ public:
 
     [[nodiscard]] bool isPaused() const { return paused_; }
     [[nodiscard]] bool followsNewest() const { return !position_; }
-[[nodiscard]] double time() const { return time_; }
+    [[nodiscard]] double time() const { return time_; }
     /// How far the released particles have played, from 0 to 1.
     [[nodiscard]] double release() const { return std::min(release_, 1.0); }
     /// The checkpoint on show, which is never one that `training` does not have yet.
@@ -39,6 +40,8 @@ public:
     void releaseAgain();
     /// Pauses at a moment of the release.
     void seekRelease(double share);
+    /// Pauses at the moment that a figure showed.
+    void restore(const Depiction& shown);
     /// Shows each checkpoint as soon as it exists.
     void followNewest() { position_.reset(); }
 

@@ -14,7 +14,9 @@ bool hasSomethingToShow(const Snapshot& run) {
 
 /// A new series is previewed first. While a slider is held, so are new pairs, and the run itself waits.
 Runner::Plan planFor(const Settings& before, const Settings& after, bool held) {
-    const bool newSeries = !after.isMeasured() && (changes(Stage::Process, before, after) || changes(Stage::Lag, before, after) || changes(Stage::Series, before, after));
+    const bool newSeries =
+        !after.isMeasured() && (changes(Stage::Process, before, after) ||
+                                changes(Stage::Lag, before, after) || changes(Stage::Series, before, after));
     if (held && (newSeries || changes(Stage::Pairs, before, after))) return Runner::Plan::PreviewOnly;
     return newSeries ? Runner::Plan::PreviewThenRun : Runner::Plan::Run;
 }
@@ -33,14 +35,15 @@ Session::Session(Document& document, QObject* parent)
       newest_(std::make_shared<const Snapshot>()),
       run_(newest_),
       lastFinished_(run_),
-      runner_(watchedCheckpoints, [this] { QMetaObject::invokeMethod(this, &Session::tick, Qt::QueuedConnection); }),
+      runner_(watchedCheckpoints,
+              [this] { QMetaObject::invokeMethod(this, &Session::tick, Qt::QueuedConnection); }),
       illustrator_([this] { QMetaObject::invokeMethod(this, &Session::tick, Qt::QueuedConnection); }) {
     timer_.setInterval(frameMs);
     timer_.setTimerType(Qt::PreciseTimer);
     connect(&timer_, &QTimer::timeout, this, &Session::tick);
     connect(&document, &Document::changed, this, &Session::follow);
     connect(&document, &Document::released, this, &Session::refine);
- start(started_);
+    start(started_);
     control([](Playback& playback, const Training&) { playback.restart(); });
 }
 
@@ -62,14 +65,32 @@ void Session::watch(std::vector<std::string> figures) {
 }
 
 void Session::pin(bool keep) {
+    pinning_.reset();
     control([&](Playback&, const Training&) { pinned_ = keep ? run_ : nullptr; });
+}
+
+std::optional<Settings> Session::pinnedSettings() const {
+    return pinned_ ? pinned_->settings : pinning_;
+}
+
+void Session::pinRunOf(const std::optional<Settings>& settings) {
+    if (settings == pinnedSettings()) return;
+    control([&](Playback&, const Training&) {
+        pinned_ = nullptr;
+        pinning_ = settings;
+        if (settings) pinRunner_.start(*settings);
+    });
+}
+
+void Session::hide(std::vector<std::string> traces) {
+    control([&](Playback&, const Training&) { hidden_ = std::move(traces); });
 }
 
 bool Session::isSettled() const {
     Illustrator::Request shown = delivered_;
     shown.viewpoint.time = wanted().viewpoint.time;
     if (!playback_.isPaused()) shown.viewpoint.release = wanted().viewpoint.release;
-    return !working_ && (!hasSomethingToShow(*run_) || shown == wanted());
+    return !working_ && !pinning_ && (!hasSomethingToShow(*run_) || shown == wanted());
 }
 
 void Session::follow() {
@@ -79,7 +100,7 @@ void Session::follow() {
             return s.stage == Stage::View || !s.differs(settings, started_);
         });
     const Runner::Plan plan = planFor(started_, settings, document_.isHeld());
- const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
+    const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
     control([&](Playback& playback, const Training&) {
         if (startMoved) playback.releaseAgain();
         if (onlyViewChanged) return;
@@ -90,7 +111,8 @@ void Session::follow() {
 }
 
 void Session::refine() {
-    if (onlyPreviewed_) control([this](Playback&, const Training&) { start(started_, Runner::Plan::PreviewThenRun); });
+    if (onlyPreviewed_)
+        control([this](Playback&, const Training&) { start(started_, Runner::Plan::PreviewThenRun); });
 }
 
 void Session::start(const Settings& settings, Runner::Plan plan) {
@@ -105,11 +127,16 @@ void Session::tick() {
     const std::size_t before = checkpoint();
     const std::shared_ptr<const Snapshot> snapshot = runner_.poll();
     const std::shared_ptr<const Snapshot> shown = run_;
- if (snapshot) receive(snapshot);
- chooseShown();
+    if (snapshot) receive(snapshot);
+    chooseShown();
     playback_.advance(static_cast<double>(sinceTick_.restart()) / 1000, run_->training);
     if (snapshot || run_ != shown || checkpoint() != before) emit advanced();
 
+    if (const auto other = pinRunner_.poll(); other && pinning_ && other->outcome != Outcome::Running) {
+        pinning_.reset();
+        if (other->outcome == Outcome::Completed) pinned_ = other;
+        emit advanced();
+    }
     if (const auto delivery = illustrator_.poll()) {
         delivered_ = delivery->request;
         emit illustrated(*delivery);
@@ -118,7 +145,8 @@ void Session::tick() {
         requested_ = wanted();
         illustrator_.request(requested_);
     }
-    if (playback_.isPaused() && (!working_ || isHeld()) && delivered_ == requested_) timer_.stop();
+    if (playback_.isPaused() && (!working_ || isHeld()) && !pinning_ && delivered_ == requested_)
+        timer_.stop();
 }
 
 void Session::receive(const std::shared_ptr<const Snapshot>& snapshot) {
@@ -153,6 +181,7 @@ Illustrator::Request Session::wanted() const {
     Viewpoint viewpoint = Viewpoint::of(document_.settings());
     viewpoint.checkpoint = checkpoint();
     viewpoint.pinned = pinned_;
+    viewpoint.hidden = hidden_;
     if (runsOn(Clock::Paths)) viewpoint.time = playback_.time();
     if (runsOn(Clock::Release)) viewpoint.release = playback_.release();
     return {run_, viewpoint, figures_};

@@ -24,6 +24,7 @@ public:
 
     /// The last run whose settings were good, or its preview. It is empty at first, and never null.
     [[nodiscard]] const Snapshot& run() const { return *run_; }
+    [[nodiscard]] const std::shared_ptr<const Snapshot>& sharedRun() const { return run_; }
     /// What is wrong with the document's settings, or with their run.
     [[nodiscard]] const std::optional<InputError>& problem() const { return problem_; }
     /// Whether the document's settings were refused, so that the run is an earlier one.
@@ -37,7 +38,14 @@ public:
 
     /// Keeps the run, which must have completed, for later ones to be drawn beside. Or lets it go.
     void pin(bool keep);
-    [[nodiscard]] bool isPinned() const { return pinned_ != nullptr; }
+    [[nodiscard]] bool isPinned() const { return pinned_ || pinning_; }
+    [[nodiscard]] std::optional<Settings> pinnedSettings() const;
+    /// Runs those settings and pins the result, or without any lets go.
+    void pinRunOf(const std::optional<Settings>& settings);
+
+    /// Leaves these traces out of every figure.
+    void hide(std::vector<std::string> traces);
+    [[nodiscard]] Viewpoint viewpoint() const { return wanted().viewpoint; }
 
     /// Only these figures are built.
     void watch(std::vector<std::string> figures);
@@ -55,11 +63,11 @@ signals:
 private:
     void follow();
     void refine();
- void start(const Settings& settings, Runner::Plan plan = Runner::Plan::Run);
+    void start(const Settings& settings, Runner::Plan plan = Runner::Plan::Run);
     void tick();
     void receive(const std::shared_ptr<const Snapshot>& snapshot);
     void chooseShown();
-[[nodiscard]] Illustrator::Request wanted() const;
+    [[nodiscard]] Illustrator::Request wanted() const;
     [[nodiscard]] bool isHeld() const;
 
     Document& document_;
@@ -67,7 +75,7 @@ private:
     std::vector<std::string> figures_;
 
     Settings started_;
-    
+
     bool recovering_ = false;
     bool onlyPreviewed_ = false;
     std::shared_ptr<const Snapshot> newest_;  ///< The last good one. `run_` is this, or its preview.
@@ -75,6 +83,8 @@ private:
     std::shared_ptr<const Snapshot> lastFinished_;
     std::shared_ptr<const Snapshot> working_;
     std::shared_ptr<const Snapshot> pinned_;
+    std::optional<Settings> pinning_;
+    std::vector<std::string> hidden_;
     std::optional<InputError> problem_;
     Illustrator::Request requested_;
     Illustrator::Request delivered_;
@@ -82,6 +92,7 @@ private:
     QTimer timer_;
     QElapsedTimer sinceTick_;
     Runner runner_;
+    Runner pinRunner_{watchedCheckpoints};
     Illustrator illustrator_;
 };
 

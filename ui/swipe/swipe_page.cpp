@@ -81,8 +81,14 @@ void SwipePage::showEvent(QShowEvent* event) {
 }
 
 void SwipePage::follow() {
-    const Settings& settings = document().settings();
-    if (isVisible()) lab_->train({.budget = settings.budget, .seed = settings.seed, .words = settings.words});
+    if (!isVisible()) return;
+    trainedOn_ = document().settings();
+    lab_->train(contestFor(trainedOn_));
+}
+
+std::optional<Sheet> SwipePage::ownSheet() const {
+    if (!lab_->contest().finished || !lab_->problem().empty()) return std::nullopt;
+    return swipeSheet(trainedOn_, lab_->contest());
 }
 
 void SwipePage::type(const QString& text) {

@@ -19,6 +19,9 @@ public:
 
     [[nodiscard]] const SwipeLab& lab() const { return *lab_; }
 
+    [[nodiscard]] std::string view() const override { return "swipe"; }
+    [[nodiscard]] std::optional<Sheet> ownSheet() const override;
+
 protected:
     void showEvent(QShowEvent* event) override;
 
@@ -30,6 +33,7 @@ private:
     void showWords();
 
     SwipeLab* lab_;
+    Settings trainedOn_;
     Keyboard* keyboard_ = nullptr;
     TextBox* word_ = nullptr;
     QProgressBar* progress_ = nullptr;

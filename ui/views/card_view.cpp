@@ -2,51 +2,9 @@
 
 #include <QEvent>
 
-#include "core/base/text.h"
-#include "ui/plot/theme.h"
+#include "ui/plot/card_html.h"
 
 namespace driftlab::ui {
-namespace {
-
-QString asHtml(const std::string& text) {
-    const std::string escaped =
-        QString::fromStdString(text).toHtmlEscaped().replace(" = ", "&nbsp;=&nbsp;").toStdString();
-    return QString::fromStdString(replaceMarkup(
-        escaped, [](char mark) { return std::string(mark == '_' ? "<sub>" : "<sup>"); },
-        [](char mark) { return std::string(mark == '_' ? "</sub>" : "</sup>"); }));
-}
-
-QString valueRow(const Card::Line& line, bool isHeader) {
-    QString row = "<tr><td>" + asHtml(line.text) + "</td>";
-    for (const std::string& value : line.values) {
-        row +=
-            QString("<td align=right style='white-space:nowrap; padding-left:14px; font-weight:%1'>%2</td>")
-                .arg(isHeader ? "400" : "600", QString::fromStdString(value).toHtmlEscaped());
-    }
-    return row + "</tr>";
-}
-
-QString paragraph(const Card::Line& line, const Theme& theme) {
-    const QString colour = "color:" + theme.colour(line.tone).name();
-    const auto styled = [&](const QString& style, const QString& lead = {}) {
-        return QString("<div style='%1'>%2%3</div>").arg(style, lead, asHtml(line.text));
-    };
-    switch (line.kind) {
-        case Say::Heading: return styled("font-weight:600; margin-bottom:4px");
-        case Say::Formula:
-            return QString(
-                       "<table width=100% cellpadding=7 bgcolor=%1 style='margin-top:6px'><tr>"
-                       "<td align=center style='font-size:large; white-space:pre-wrap; "
-                       "line-height:125%'>%2</td></tr></table>")
-                .arg(theme.window.name(), asHtml(line.text));
-        case Say::Verdict: return styled("font-weight:600; margin-top:3px; margin-bottom:3px; " + colour);
-        case Say::Check: return styled("margin-top:1px; " + colour, line.tone == Tone::Good ? "✓ " : "✗ ");
-        case Say::Remark: return styled("margin-top:5px; " + colour);
-        default: return styled("");
-    }
-}
-
-}  // namespace
 
 CardView::CardView(const QString& name, QWidget* parent) : QScrollArea(parent), label_(new QLabel(this)) {
     label_->setObjectName(name + "-card");
@@ -80,27 +38,15 @@ void CardView::resizeEvent(QResizeEvent* event) {
 
 /// The largest type in which the card needs no scrolling, which makes the most of a projector.
 void CardView::fitType() {
-    int size = std::clamp(width() / 33, 13, 22);
-    for (label_->setFont(appFont(size)); size > 12 && label_->heightForWidth(width()) > height();)
+    int size = std::clamp(qRound(width() / windowScale() / 33), 13, 22);
+    for (label_->setFont(appFont(size));
+         size * windowScale() > 12 && label_->heightForWidth(width()) > height();)
         label_->setFont(appFont(--size));
 }
 
 void CardView::typeset() {
-    const std::vector<Card::Line> lines = card_.value_or(Card()).lines;
-    const auto isValue = [&](std::size_t i) { return i < lines.size() && lines[i].kind == Say::Value; };
     const bool wasEmpty = label_->text().isEmpty();
-    QString html;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        if (!isValue(i)) {
-            html += paragraph(lines[i], Theme::matching(palette()));
-            continue;
-        }
-        const bool isFirst = !isValue(i - 1);
-        if (isFirst) html += "<table cellspacing=0 cellpadding=1 style='margin-top:5px; margin-bottom:3px'>";
-        html += valueRow(lines[i], isFirst && lines[i].text.empty());
-        if (!isValue(i + 1)) html += "</table>";
-    }
-    label_->setText(html);
+    label_->setText(cardHtml(card_.value_or(Card()), Theme::matching(palette())));
     // Type never grows for new words alone, or it would flicker as the numbers change.
     if (wasEmpty || label_->heightForWidth(width()) > height()) fitType();
 }

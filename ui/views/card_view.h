@@ -8,7 +8,7 @@
 
 namespace driftlab::ui {
 
-/// Sets a figure's card in type. What the card holds is always text, whatever characters are in it.
+/// Sets a figure's card in type.
 class CardView : public QScrollArea {
     Q_OBJECT
 

@@ -7,37 +7,45 @@
 namespace driftlab::ui {
 namespace {
 
-/// A place on a grid of six columns and two rows, for a figure's plot or for its card.
-struct Place {
-    const char* figure;
-    int row;
-    int column;
-    int span = 2;
-    bool isCard = false;
-};
-
 class GridPage : public Page {
 public:
-    GridPage(Document& document, Words words, std::initializer_list<Place> places, QWidget* bar = nullptr)
-        : Page(document, std::move(words)) {
-        constexpr int columns = 6;
-        auto* grid = new QGridLayout(this);
-        grid->setContentsMargins({});
-        grid->setSpacing(0);
-        if (bar != nullptr) grid->addWidget(bar, 0, 0, 1, columns);
-        for (const Place& place : places) {
-            QWidget* widget =
+    GridPage(Document& document, Words words, std::string_view view, QWidget* bar = nullptr)
+        : Page(document, std::move(words)), layout_(layoutNamed(view)), grid_(new QGridLayout(this)) {
+        grid_->setContentsMargins({});
+        grid_->setSpacing(0);
+        if (bar != nullptr) grid_->addWidget(bar, 0, 0, 1, Place::columns);
+        for (const Place& place : layout_.places)
+            widgets_[{place.figure, place.isCard}] =
                 place.isCard ? static_cast<QWidget*>(addCard(place.figure)) : addPlot(place.figure);
-            grid->addWidget(widget, place.row + 1, place.column, 1, place.span);
-            grid->setRowStretch(place.row + 1, 1);
-        }
-        for (int column = 0; column < columns; ++column) grid->setColumnStretch(column, 1);
+        for (int column = 0; column < Place::columns; ++column) grid_->setColumnStretch(column, 1);
+        arrange(layout_);
     }
-};
 
-Place cardAt(const char* figure, int row, int column) {
-    return {figure, row, column, 2, true};
-}
+    [[nodiscard]] std::string view() const override { return layout_.name; }
+
+    void focusOn(const std::vector<std::string>& figures) override {
+        arrange(figures.empty() ? layout_ : Layout::of(figures));
+    }
+
+private:
+    void arrange(const Layout& layout) {
+        for (const auto& [key, widget] : widgets_) {
+            grid_->removeWidget(widget);
+            widget->hide();
+        }
+        for (const Place& place : layout.places) {
+            QWidget* widget = widgets_.at({place.figure, place.isCard});
+            grid_->addWidget(widget, place.row + 1, place.column, 1, place.span);
+            widget->show();
+        }
+        for (int row = 0; row < layout_.rows(); ++row)
+            grid_->setRowStretch(row + 1, row < layout.rows() ? 1 : 0);
+    }
+
+    const Layout& layout_;
+    QGridLayout* grid_;
+    std::map<std::pair<std::string, bool>, QWidget*> widgets_;
+};
 
 }  // namespace
 
@@ -46,20 +54,21 @@ Page* overviewPage(Document& document) {
         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, "
         "settle on ";
     return new GridPage(document, {"Overview", watch + "the true one.", watch + "what was observed."},
-                        {{"potential", 0, 0},
-                         {"path", 0, 2},
-                         {"pairs", 0, 4},
-                         {"slice", 1, 0},
-                         {"loss", 1, 2},
-                         {"accuracy", 1, 4}});
+                        "overview");
 }
 
 Page* taskPage(Document& document) {
-    const QString red = " Where the last map is deep red, q leaves it nothing to learn from.";
+    const QString red = " In the last map, deep red is where q is too thin.";
     return new GridPage(document,
-                        {"Task", "The classifier h should come to look like the optimum h*." + red,
+                        {"All pairs", "The classifier h should come to look like the optimum h*." + red,
                          "The classifier h is high where real pairs outnumber false ones." + red},
-                        {{"pairing", 0, 0, 6}, {"classifier", 1, 0, 4}, {"coverage", 1, 4}});
+                        "task");
+}
+
+Page* onePairPage(Document& document) {
+    return new GridPage(
+        document, {"One pair", "Follow one pair from its label to a density. Drag x₀ to choose another."},
+        "one-pair");
 }
 
 Page* kernelPage(Document& document) {
@@ -68,12 +77,13 @@ Page* kernelPage(Document& document) {
     return new GridPage(
         document,
         {"Maps", drag + ", and to see how far one Euler step is off.", drag + " with what was observed."},
-        {{"kernel", 0, 0, 6}, {"slice", 1, 0, 4}, {"row-mass", 1, 4}});
+        "maps");
 }
 
 Page* baselinesPage(Document& document) {
-    return new GridPage(document, {"Baselines", "The usual alternatives, each tuned fairly and fitted to the same series."},
-        {{"baselines", 0, 0, 6}, {"baseline-scores", 1, 0, 3}, {"baseline-scores", 1, 3, 3, true}});
+    return new GridPage(
+        document, {"Baselines", "The usual alternatives, each tuned fairly and fitted to the same series."},
+        "baselines");
 }
 
 Page* particlesPage(Document& document, Session& session) {
@@ -81,15 +91,14 @@ Page* particlesPage(Document& document, Session& session) {
         document,
         {"Particles", "Drag x₀, and watch the cloud forget it. A high barrier stalls that for a long time.",
          "A measured series has no known process. The other two pages show how it mixes."},
-        {{"release", 0, 0, 4}, {"eigenfunctions", 0, 4}, {"mixing", 1, 0, 4}, cardAt("mixing", 1, 4)},
-        new ReleaseBar(session));
+        "particles", new ReleaseBar(session));
 }
 
 Page* pairsPage(Document& document) {
     return new GridPage(document,
                         {"Pairs and blocks",
                          "Pairs from one path are not independent, but those far enough apart nearly are."},
-                        {{"blocks", 0, 0, 6}, {"pair-mixing", 1, 0, 3}, {"autocorrelation", 1, 3, 3}});
+                        "pairs-and-blocks");
 }
 
 Page* learnedChainPage(Document& document) {
@@ -97,10 +106,7 @@ Page* learnedChainPage(Document& document) {
         document,
         {"Learned chain",
          "A kernel that is right for one lag should also be right for many, step after step."},
-        {{"roll-out", 0, 0, 6},
-         {"learned-law", 1, 0},
-         {"learned-mixing", 1, 2},
-         cardAt("learned-mixing", 1, 4)});
+        "learned-chain");
 }
 
 Page* comparisonPage(Document& document) {
@@ -108,7 +114,7 @@ Page* comparisonPage(Document& document) {
         document,
         {"Compare two runs",
          "Pin a run and change one setting. The seed stays, so both runs meet the same random numbers."},
-        {{"comparison", 0, 0, 4}, cardAt("comparison", 0, 4), {"slice", 1, 0, 3}, {"accuracy", 1, 3, 3}});
+        "comparison");
 }
 
 std::vector<Page*> restartPages(Document& document) {
@@ -116,25 +122,22 @@ std::vector<Page*> restartPages(Document& document) {
         new GridPage(
             document,
             {"Walkers", "A restart frees a stuck chain, and bends its stationary law towards u. Drag ε."},
-            {{"walkers", 0, 0, 6},
-             {"chain-graph", 1, 0},
-             {"restart-laws", 1, 2},
-             cardAt("restart-laws", 1, 4)}),
+            "walkers"),
         new GridPage(document,
                      {"The trade", "A larger ε mixes faster and has more bias. The upright line is yours."},
-                     {{"restart-distance", 0, 0, 3}, {"spectrum", 0, 3, 3}, {"trade", 1, 0, 6}}),
+                     "trade"),
         new GridPage(document, {"Stages", "Stages keep a gap of the order of ε, whatever the chain A is."},
-                     {{"staged-walk", 0, 0, 6}, {"staged-gap", 1, 0, 4}, cardAt("staged-gap", 1, 4)}),
+                     "stages"),
         new GridPage(
             document,
             {"By contrast",
              "This page always uses the diffusion. If its wells are too deep to leave, only the restarted "
              "series learns both."},
-            {{"restarted-kernel", 0, 0, 6}, {"restarted-slices", 1, 0, 4}, cardAt("restarted-slices", 1, 4)}),
+            "by-contrast"),
         new GridPage(
             document,
             {"By likelihood", "The bias can be learned away, since π̃ has a gradient that can be sampled."},
-            {{"likelihood-fit", 0, 0, 4}, cardAt("likelihood-fit", 0, 4), {"path-gradient", 1, 0, 6}}),
+            "by-likelihood"),
     };
 }
 

@@ -7,6 +7,7 @@ namespace driftlab::ui {
 
 Page* overviewPage(Document& document);
 Page* taskPage(Document& document);
+Page* onePairPage(Document& document);
 Page* kernelPage(Document& document);
 Page* baselinesPage(Document& document);
 Page* particlesPage(Document& document, Session& session);

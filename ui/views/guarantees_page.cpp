@@ -124,7 +124,7 @@ QWidget* GuaranteesPage::makeCalculator() {
         Field* field = makeField(document(), *settingWithKey(key));
         column->addWidget(field);
         field->refresh();
-        connect(&document(), &Document::changed, field, &Field::refresh);
+        connect(&document(), &Document::changed, field, [field] { field->refresh(); });
     }
     answer_ = new QLabel(calculator);
     answer_->setObjectName("span-needed");

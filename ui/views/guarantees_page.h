@@ -14,6 +14,7 @@ class GuaranteesPage : public Page {
 public:
     explicit GuaranteesPage(Document& document);
 
+    [[nodiscard]] std::string view() const override { return figures().at(tiles_->checkedId()); }
     void reveal(const std::string& figure) override;
     void present(const Illustrator::Delivery& delivery, const QString& reason) override;
 

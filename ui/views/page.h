@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/publish/sheet.h"
 #include "ui/plot/interactive_plot.h"
 #include "ui/session/session.h"
 #include "ui/views/card_view.h"
@@ -31,6 +32,13 @@ public:
     [[nodiscard]] QList<InteractivePlot*> plots() const;
     /// Brings a figure's plot to the front of the page.
     virtual void reveal(const std::string& /*figure*/) {}
+
+    /// The name of its layout, as it stands.
+    [[nodiscard]] virtual std::string view() const = 0;
+    /// Keeps only these plots, or with none all of them. A page with a fixed arrangement ignores it.
+    virtual void focusOn(const std::vector<std::string>& /*figures*/) {}
+    /// Its figure, for a page that makes its own and has something to show.
+    [[nodiscard]] virtual std::optional<Sheet> ownSheet() const { return std::nullopt; }
 
     /// A figure that is not ready is veiled with `reason`.
     virtual void present(const Illustrator::Delivery& delivery, const QString& reason);

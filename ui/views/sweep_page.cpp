@@ -154,6 +154,11 @@ void SweepPage::run() {
 }
 
 void SweepPage::showTable(SweepTable table) {
+    describe(table, usualMeasure(table.design));
+    sweeper_->show(std::move(table));
+}
+
+void SweepPage::describe(const SweepTable& table, std::string_view measure) {
     started_ = true;
     std::vector<Variation> variations;
     for (std::size_t i = 0; i < table.design.names.size(); ++i)
@@ -162,9 +167,21 @@ void SweepPage::showTable(SweepTable table) {
     document().replace(tr("opening the sweep"),
                        table.design.settingsAt({table.rows.front().point.values, *table.seeds().begin()}));
     question_->setCurrentIndex(ownQuestion());
-    measure_->setCurrentIndex(measure_->findData(QString::fromUtf8(usualMeasure(table.design))));
+    measure_->setCurrentIndex(std::max(0, measure_->findData(QString::fromUtf8(measure))));
     emit hintChanged();
-    sweeper_->show(std::move(table));
+}
+
+std::optional<Sheet> SweepPage::ownSheet() const {
+    if (sweeper_->table().rows.empty()) return std::nullopt;
+    return sweepSheet(sweeper_->table(), measure_->currentData().toString().toStdString());
+}
+
+void SweepPage::repeat(const Depiction::Sweep& sweep) {
+    SweepPlan plan = sweepPlanOf(document().settings(), sweep);
+    SweepTable planned{plan.design};
+    for (const SweepPoint& point : plan.points) planned.rows.push_back({point});
+    describe(planned, sweep.measure);
+    sweeper_->start(std::move(plan));
 }
 
 void SweepPage::openRun(std::size_t row) {

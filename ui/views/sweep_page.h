@@ -20,7 +20,11 @@ public:
 
     [[nodiscard]] QString hint(bool measured) const override;
     [[nodiscard]] const Sweeper& sweeper() const { return *sweeper_; }
+    [[nodiscard]] std::string view() const override { return "sweep"; }
+    [[nodiscard]] std::optional<Sheet> ownSheet() const override;
     void showTable(SweepTable table);
+    /// Runs a sweep that a figure recorded, on the document's settings.
+    void repeat(const Depiction::Sweep& sweep);
 
 signals:
     void runOpened();
@@ -36,6 +40,8 @@ private:
     QWidget* makeTable();
     void ask(int question);
     void run();
+    /// Puts a sweep's design in the form and in the document.
+    void describe(const SweepTable& table, std::string_view measure);
     void openRun(std::size_t row);
     void showSweep();
     void showState();

@@ -7,13 +7,14 @@ namespace driftlab::ui {
 
 View::View(const std::vector<Page*>& pages, QWidget* parent)
     : QWidget(parent),
+      header_(new QWidget(this)),
       buttons_(new QButtonGroup(this)),
       hint_(new MessageLabel(this)),
       pages_(new QStackedWidget(this)) {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     hint_->setFont(appFont(13));
-    auto* header = new QHBoxLayout;
+    auto* header = new QHBoxLayout(header_);
     header->setContentsMargins(10, pages.size() > 1 ? 6 : 8, 10, 4);
     header->setSpacing(2);
     for (Page* page : pages) {
@@ -34,7 +35,7 @@ View::View(const std::vector<Page*>& pages, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(4, 0, 6, 2);
     column->setSpacing(0);
-    column->addLayout(header);
+    column->addWidget(header_);
     column->addWidget(pages_, 1);
     connect(buttons_, &QButtonGroup::idToggled, this,
             [this] { pages_->setCurrentIndex(buttons_->checkedId()); });

@@ -18,12 +18,14 @@ public:
 
     [[nodiscard]] Page& page() const { return *static_cast<Page*>(pages_->currentWidget()); }
     void turnTo(Page& page);
+    void showHeader(bool shown) { header_->setVisible(shown); }
     [[nodiscard]] MessageLabel& hint() const { return *hint_; }
 
 signals:
     void pageChanged();
 
 private:
+    QWidget* header_;
     QButtonGroup* buttons_;
     MessageLabel* hint_;
     QStackedWidget* pages_;

@@ -1,5 +1,6 @@
 #include "ui/views/views.h"
 
+#include <QTabBar>
 #include "ui/swipe/swipe_page.h"
 #include "ui/views/grid_pages.h"
 #include "ui/views/guarantees_page.h"
@@ -11,7 +12,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
     setObjectName("views");
     setDocumentMode(true);
     addView(tr("Overview"), {overviewPage(document)});
-    addView(tr("Task"), {taskPage(document)});
+    addView(tr("Task"), {taskPage(document), onePairPage(document)});
     addView(tr("Kernel"), {kernelPage(document), baselinesPage(document)});
     addView(tr("Mixing"),
             {particlesPage(document, session), pairsPage(document), learnedChainPage(document)});
@@ -30,6 +31,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
         watchVisible();
     });
     connect(&session, &Session::illustrated, this, [this](const Illustrator::Delivery& delivery) {
+        shown_ = delivery;
         view().page().present(delivery, reasonToWait());
     });
     connect(&session, &Session::advanced, this, &Views::showRun);
@@ -53,7 +55,70 @@ void Views::turnTo(Page& page) {
     setCurrentWidget(holder);
 }
 
+void Views::revealView(const std::string& name) {
+    for (const auto& [holder, page] : pages_) {
+        if (page->view() == name) return turnTo(*page);
+    }
+    // Each guarantee is a view of its own, on the one page.
+    reveal(name);
+}
+
+void Views::leaf(int pages) {
+    const auto here = std::ranges::find(pages_, &page(), &std::pair<View*, Page*>::second) - pages_.begin();
+    turnTo(*pages_[std::clamp<std::ptrdiff_t>(here + pages, 0, std::ssize(pages_) - 1)].second);
+}
+
+void Views::guide(const std::vector<std::string>& plots, const std::vector<std::string>& highlighted) {
+    showFurniture(false);
+    page().focusOn(plots);
+    for (InteractivePlot* plot : findChildren<InteractivePlot*>()) {
+        plot->highlight(std::ranges::count(highlighted, plot->objectName().toStdString()) > 0);
+        plot->resetZoom();
+    }
+    page().present(shown_, reasonToWait());
+}
+
+void Views::stopGuiding() {
+    showFurniture(true);
+    for (const auto& [holder, each] : pages_) each->focusOn({});
+    for (InteractivePlot* plot : findChildren<InteractivePlot*>()) plot->highlight(false);
+    page().present(shown_, reasonToWait());
+}
+
+void Views::showFurniture(bool shown) {
+    tabBar()->setVisible(shown);
+    for (const auto& [holder, each] : pages_) holder->showHeader(shown);
+}
+
+Exhibit Views::exhibit() const {
+    Exhibit exhibit;
+    for (const auto& [holder, each] : pages_) {
+        if (const std::optional<Sheet> sheet = each->ownSheet()) exhibit.others.push_back(*sheet);
+    }
+    const std::shared_ptr<const Snapshot>& run = shown_.request.run;
+    if (run && !run->isPreview && run->outcome == Outcome::Completed) exhibit.run = run;
+    exhibit.viewpoint = shown_.request.viewpoint;
+    if (const std::optional<Sheet> sheet = page().ownSheet())
+        exhibit.choices.push_back({page().plots().front()->accessibleName(), *sheet});
+    if (!run || run->isPreview) return exhibit;
+
+    Sheet whole{experimentOf(*run, exhibit.viewpoint)};
+    for (const InteractivePlot* plot : visiblePlots()) {
+        const auto found = shown_.figures.find(plot->objectName().toStdString());
+        if (found == shown_.figures.end() || !found->second.figure) continue;
+        Sheet one{whole.experiment, {{found->first, found->second.figure}}};
+        one.experiment.depiction->figure = found->first;
+        whole.figures.insert(*one.figures.begin());
+        exhibit.choices.push_back({plot->accessibleName(), one});
+    }
+    whole.experiment.depiction->view = page().view();
+    if (!whole.figures.empty())
+        exhibit.choices.insert(exhibit.choices.begin(), {tr("The whole view"), whole});
+    return exhibit;
+}
+
 void Views::reveal(const std::string& figure) {
+    if (figure == "sweep" || figure == "swipe") return revealView(figure);
     for (const auto& [holder, page] : pages_) {
         if (std::ranges::count(page->figures(), figure) == 0) continue;
         page->reveal(figure);

@@ -2,6 +2,7 @@
 
 #include <QTabWidget>
 
+#include "ui/export/export_dialog.h"
 #include "ui/views/sweep_page.h"
 #include "ui/views/view.h"
 
@@ -21,12 +22,27 @@ public:
     /// Turns to the first page that shows a figure.
     void reveal(const std::string& figure);
 
+    /// Turns to the page with that layout.
+    void revealView(const std::string& name);
+    /// Turns so many pages on, through the tabs, or back.
+    void leaf(int pages);
+
+    /// For a lesson: keeps only `plots` of the page in front, frames `highlighted`, and hides the tabs and
+    /// hints.
+    void guide(const std::vector<std::string>& plots, const std::vector<std::string>& highlighted);
+    void stopGuiding();
+
+    [[nodiscard]] Page& page() const { return view().page(); }
+    /// What is on show now.
+    [[nodiscard]] Exhibit exhibit() const;
+
 signals:
     void exportRequested(driftlab::ui::InteractivePlot* plot);
 
 private:
     [[nodiscard]] View& view() const { return *static_cast<View*>(currentWidget()); }
     void addView(const QString& title, const std::vector<Page*>& pages);
+    void showFurniture(bool shown);
     void watchVisible();
     void showRun();
     [[nodiscard]] QString reasonToWait() const;
@@ -34,6 +50,7 @@ private:
     Session& session_;
     SweepPage* sweeps_;
     std::vector<std::pair<View*, Page*>> pages_;
+    Illustrator::Delivery shown_;
 };
 
 }  // namespace driftlab::ui

@@ -6,6 +6,7 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 #include <QSvgRenderer>
+#include <QWidget>
 
 namespace driftlab::ui {
 namespace {
@@ -45,6 +46,27 @@ void dressApplication() {
 
 void useTheme(const Theme& theme) {
     QApplication::setPalette(theme.palette());
+}
+
+void useScale(double scale, QWidget* window) {
+    const double before = windowScale();
+    qApp->setProperty("scale", scale);
+    for (QWidget* widget : window != nullptr ? window->findChildren<QWidget*>() : QList<QWidget*>()) {
+        // A size is scaled from its first value, so that rounding does not add up.
+        const auto rescaled = [&](const char* name, int size) {
+            if (!widget->property(name).isValid()) widget->setProperty(name, size / before);
+            return qRound(widget->property(name).toDouble() * scale);
+        };
+        if (QFont font = widget->font(); widget->testAttribute(Qt::WA_SetFont) && font.pixelSize() > 0) {
+            font.setPixelSize(rescaled("unscaledType", font.pixelSize()));
+            widget->setFont(font);
+        }
+        if (widget->minimumWidth() == widget->maximumWidth())
+            widget->setFixedWidth(rescaled("unscaledWidth", widget->minimumWidth()));
+        if (widget->minimumHeight() == widget->maximumHeight())
+            widget->setFixedHeight(rescaled("unscaledHeight", widget->minimumHeight()));
+    }
+    QApplication::setFont(appFont(13));
 }
 
 QIcon themedIcon(const QString& name) {

@@ -12,6 +12,9 @@ void dressApplication();
 
 void useTheme(const Theme& theme);
 
+/// Sets `windowScale`, and with it the type and the fixed sizes of all that is in `window`.
+void useScale(double scale, QWidget* window);
+
 /// One of the icons in resources/icons, in the colour of the current theme's text.
 QIcon themedIcon(const QString& name);
 

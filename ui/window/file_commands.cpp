@@ -5,7 +5,6 @@
 
 #include "core/base/error.h"
 #include "core/sweep/sweep_file.h"
-#include "ui/plot/export.h"
 
 namespace driftlab::ui {
 
@@ -13,8 +12,9 @@ FileCommands::FileCommands(Document& document, QWidget* window)
     : QObject(window), document_(document), window_(window) {}
 
 void FileCommands::open() {
-    ask(tr("Open an experiment, a measured series, or a sweep's files"),
-        {tr("All files (*)"), tr("Experiments (*.json)"), tr("Series and sweeps (*.csv *.tsv *.txt *.dat)")},
+    ask(tr("Open an experiment, a figure, a lesson, a measured series, or a sweep's files"),
+        {tr("All files (*)"), tr("Experiments and lessons (*.json)"), tr("Figures (*.png *.pdf *.svg)"),
+         tr("Series and sweeps (*.csv *.tsv *.txt *.dat)")},
         {}, [this](const QStringList& paths) { openPaths(paths); });
 }
 
@@ -24,10 +24,22 @@ void FileCommands::openPaths(const QStringList& paths) {
     attempt(tr("Opened %1").arg(opened), [&] {
         std::vector<std::filesystem::path> files;
         for (const QString& path : paths) files.emplace_back(path.toStdString());
-        if (std::ranges::any_of(files, looksLikeSweep)) return emit sweepOpened(readSweep(files));
+        if (std::ranges::any_of(files, looksLikeSweep)) {
+            const SweepTable table = readSweep(files);
+            document_.takeBack();
+            return emit sweepOpened(table);
+        }
         if (files.size() > 1)
             throw InputError("", "Only the shards of a sweep open together. Choose one file.");
-        document_.open(paths.front());
+        if (looksLikeLesson(files.front())) return emit lessonOpened(Lesson::read(files.front()));
+        if (const std::optional<Depiction> shown = document_.open(paths.front())) emit figureOpened(*shown);
+    });
+}
+
+void FileCommands::openLesson() {
+    ask(tr("Open a lesson"), {tr("Lessons (*.json)")}, {}, [this](const QStringList& paths) {
+        attempt(tr("Opened %1").arg(QFileInfo(paths.front()).fileName()),
+                [&] { emit lessonOpened(Lesson::read(paths.front().toStdString())); });
     });
 }
 
@@ -44,15 +56,6 @@ void FileCommands::saveAs() {
 
 void FileCommands::savePath(const QString& path) {
     attempt(tr("Saved %1").arg(QFileInfo(path).fileName()), [&] { document_.save(path); });
-}
-
-void FileCommands::exportPlot(const QString& name, const Figure& figure) {
-    ask(tr("Export the plot"),
-        {tr("PNG picture (*.png)"), tr("PDF (*.pdf)"), tr("SVG (*.svg)"), tr("The numbers, as CSV (*.csv)")},
-        name, [this, figure](const QStringList& paths) {
-            attempt(tr("Exported %1").arg(QFileInfo(paths.front()).fileName()),
-                    [&] { exportFigure(figure, paths.front().toStdString()); });
-        });
 }
 
 void FileCommands::saveSweep(const SweepTable& table) {

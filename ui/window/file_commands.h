@@ -4,13 +4,13 @@
 #include <QWidget>
 #include <functional>
 
-#include "core/figure/figure.h"
+#include "core/lesson/lesson.h"
 #include "core/sweep/table.h"
 #include "ui/session/document.h"
 
 namespace driftlab::ui {
 
-/// Open, Save and Export: each asks for a path, and reports how it went.
+/// Open and Save: each asks for a path, and reports how it went.
 class FileCommands : public QObject {
     Q_OBJECT
 
@@ -18,15 +18,18 @@ public:
     FileCommands(Document& document, QWidget* window);
 
     void open();
-    /// An experiment, a measured series, or any number of one sweep's files.
+    /// An experiment, a figure, a lesson, a measured series, or any number of one sweep's files.
     void openPaths(const QStringList& paths);
+    void openLesson();
     void save();
     void saveAs();
-    void exportPlot(const QString& name, const Figure& figure);
+
     void saveSweep(const SweepTable& table);
 
 signals:
     void sweepOpened(const driftlab::SweepTable& table);
+    void lessonOpened(const driftlab::Lesson& lesson);
+    void figureOpened(const driftlab::Depiction& shown);
     void succeeded(const QString& message);
     void failed(const QString& message);
 

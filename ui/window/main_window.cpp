@@ -6,10 +6,12 @@
 
 #include "core/experiment/examples.h"
 #include "ui/controls/side_panel.h"
+#include "ui/export/export_dialog.h"
 #include "ui/views/views.h"
 #include "ui/window/appearance.h"
 #include "ui/window/banner.h"
 #include "ui/window/input_rules.h"
+#include "ui/window/presenter.h"
 #include "ui/window/status_line.h"
 #include "ui/window/timeline.h"
 #include "ui/window/transport.h"
@@ -29,7 +31,9 @@ MainWindow::MainWindow(const Settings& settings)
     : document_(settings),
       session_(document_),
       files_(new FileCommands(document_, this)),
-      views_(new Views(document_, session_, this)) {
+      views_(new Views(document_, session_, this)),
+      exporter_(new ExportDialog(this)),
+      banner_(new Banner(this)) {
     auto* transport = new Transport(document_, session_, this);
     addToolBar(transport);
     auto* status = new StatusLine(session_, this);
@@ -42,11 +46,15 @@ MainWindow::MainWindow(const Settings& settings)
     buildEditMenu();
     buildViewMenu();
     menuBar()->addMenu(tr("&Run"))->addActions(transport->playbackActions());
+    buildLessonsMenu();
     buildExamplesMenu();
     buildHelpMenu();
+    // The shortcuts have to outlast the menus, which presenter mode hides.
+    for (const QMenu* menu : menuBar()->findChildren<QMenu*>()) addActions(menu->actions());
+    connect(exporter_, &ExportDialog::exported, status, &StatusLine::announce);
 
     connect(&document_, &Document::fileChanged, this, &MainWindow::showTitle);
-    connect(&document_.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(&document_.histories(), &QUndoGroup::cleanChanged, this, &MainWindow::showTitle);
     showTitle();
     resize(1280, 720);
     views_->setFocus();
@@ -54,16 +62,16 @@ MainWindow::MainWindow(const Settings& settings)
 
 MainWindow::~MainWindow() {
     // The widgets refer to the document and the session, which as members would otherwise go first.
-    document_.history().disconnect(this);
+    document_.histories().disconnect(this);
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
 void MainWindow::buildCentre() {
-    auto* banner = new Banner(this);
-    connect(files_, &FileCommands::failed, banner, &Banner::say);
-    connect(files_, &FileCommands::succeeded, banner, &QWidget::hide);
+    connect(files_, &FileCommands::failed, banner_, &Banner::say);
+    connect(files_, &FileCommands::succeeded, banner_, &QWidget::hide);
     connect(views_, &Views::exportRequested, this,
-            [this](InteractivePlot* plot) { files_->exportPlot(plot->objectName(), *plot->figure()); });
+            [this](InteractivePlot* plot) { offerExport(plot->objectName().toStdString()); });
+    connect(files_, &FileCommands::figureOpened, this, &MainWindow::restore);
 
     SweepPage* sweeps = &views_->sweeps();
     connect(sweeps, &SweepPage::openRequested, files_, &FileCommands::open);
@@ -74,20 +82,27 @@ void MainWindow::buildCentre() {
         views_->turnTo(*sweeps);
     });
 
-    auto* right = new QVBoxLayout;
-    right->addWidget(banner);
-    right->addWidget(views_, 1);
-    right->addWidget(new Timeline(session_, this));
-    setCentralWidget(new QWidget(this));
-    auto* columns = new QHBoxLayout(centralWidget());
-    columns->setContentsMargins({});
-    columns->setSpacing(0);
     auto* panel = new SidePanel(document_, session_, this);
     connect(panel, &SidePanel::fileWanted, files_, &FileCommands::open);
     connect(views_, &QTabWidget::currentChanged, panel,
             [this, panel](int tab) { panel->showTopic(views_->tabText(tab)); });
+    auto* bar = new LessonBar(this);
+    tutor_ = new Tutor({document_, session_, *views_, *panel, *bar}, this);
+    connect(files_, &FileCommands::lessonOpened, tutor_, &Tutor::begin);
+
+    auto* right = new QVBoxLayout;
+    right->addWidget(banner_);
+    right->addWidget(views_, 1);
+    right->addWidget(new Timeline(session_, this));
+    auto* columns = new QHBoxLayout;
     columns->addWidget(panel);
     columns->addLayout(right, 1);
+    setCentralWidget(new QWidget(this));
+    auto* rows = new QVBoxLayout(centralWidget());
+    rows->setContentsMargins({});
+    rows->setSpacing(0);
+    rows->addWidget(bar);
+    rows->addLayout(columns, 1);
 }
 
 void MainWindow::buildFileMenu(Transport& transport) {
@@ -96,30 +111,34 @@ void MainWindow::buildFileMenu(Transport& transport) {
     file->addAction(tr("&Save"), QKeySequence::Save, files_, &FileCommands::save)->setObjectName("save");
     file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, &FileCommands::saveAs)
         ->setObjectName("save-as");
-    QMenu* plots = file->addMenu(tr("&Export"));
-    plots->setObjectName("export");
-    connect(plots, &QMenu::aboutToShow, this, [this, plots] { listPlots(*plots); });
-    transport.addExportMenu(plots);
+    QAction* exporting = file->addAction(tr("&Export…"), tr("Ctrl+E"), this, [this] { offerExport({}); });
+    exporting->setObjectName("export");
+    exporting->setIconText(tr("Export…"));
+    exporting->setToolTip(tr("Save a plot, a view, an animation or the numbers (Ctrl+E)"));
+    transport.addAtEnd(exporting);
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }
 
-void MainWindow::listPlots(QMenu& menu) {
-    menu.clear();
-    for (InteractivePlot* plot : views_->visiblePlots()) {
-        const bool onePanel =
-            plot->figure() && plot->figure()->size() == 1 && plot->figure()->front().title.size() < 45;
-        const QString name =
-            onePanel ? QString::fromStdString(plot->figure()->front().title) : plot->accessibleName();
-        menu.addAction(name + "…", plot, &InteractivePlot::exportRequested)
-            ->setEnabled(plot->figure() != nullptr);
-    }
+void MainWindow::offerExport(const std::string& figure) {
+    Exhibit exhibit = views_->exhibit();
+    if (exhibit.choices.empty())
+        return banner_->say(tr("There is nothing to export yet. Wait for this view's run to finish."));
+    banner_->hide();
+    exporter_->offer(std::move(exhibit), figure);
+}
+
+void MainWindow::restore(const Depiction& shown) {
+    if (shown.sweep) views_->sweeps().repeat(*shown.sweep);
+    shown.view.empty() ? views_->reveal(shown.figure) : views_->revealView(shown.view);
+    session_.pinRunOf(shown.pinned);
+    session_.control([&](Playback& playback, const Training&) { playback.restore(shown); });
 }
 
 void MainWindow::buildEditMenu() {
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-    QAction* undo = document_.history().createUndoAction(edit, tr("&Undo"));
-    QAction* redo = document_.history().createRedoAction(edit, tr("&Redo"));
+    QAction* undo = document_.histories().createUndoAction(edit, tr("&Undo"));
+    QAction* redo = document_.histories().createRedoAction(edit, tr("&Redo"));
     undo->setObjectName("undo");
     redo->setObjectName("redo");
     undo->setShortcut(QKeySequence::Undo);
@@ -133,8 +152,9 @@ void MainWindow::buildEditMenu() {
 void MainWindow::buildViewMenu() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int i = 0; i < views_->count(); ++i) {
-        view->addAction('&' + views_->tabText(i), tr("Ctrl+%1").arg(i + 1), this,
-                        [this, i] { views_->setCurrentIndex(i); });
+        view->addAction('&' + views_->tabText(i), tr("Ctrl+%1").arg(i + 1), this, [this, i] {
+            if (!tutor_->isTeaching()) views_->setCurrentIndex(i);
+        });
     }
     view->addSeparator();
     view->addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] {
@@ -145,12 +165,26 @@ void MainWindow::buildViewMenu() {
     dark->setObjectName("dark");
     dark->setCheckable(true);
     dark->setChecked(Theme::matching(palette()).dark);
+    view->addAction((new Presenter(*this, *tutor_, *views_))->action());
+}
+
+void MainWindow::buildLessonsMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Lessons"));
+    for (const Lesson& lesson : builtInLessons()) {
+        const qsizetype number = menu->actions().size() + 1;
+        menu->addAction(QString("&%1  %2").arg(number).arg(QString::fromStdString(lesson.title)), this,
+                        [this, &lesson] { tutor_->begin(lesson); })
+            ->setObjectName(QString("lesson-%1").arg(number));
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Open a Lesson…"), files_, &FileCommands::openLesson)->setObjectName("open-lesson");
 }
 
 void MainWindow::buildExamplesMenu() {
     QMenu* menu = menuBar()->addMenu(tr("E&xamples"));
     for (const Example& example : examples()) {
         QAction* action = menu->addAction(QString::fromStdString(example.label), this, [this, &example] {
+            tutor_->leave();
             document_.replace(tr("the example"), example.settings);
             views_->reveal(example.figure);
         });

@@ -6,11 +6,12 @@
 #include "ui/session/session.h"
 #include "ui/window/file_commands.h"
 
-class QMenu;
-
 namespace driftlab::ui {
 
+class Banner;
+class ExportDialog;
 class Transport;
+class Tutor;
 class Views;
 
 /// Puts the parts of the window together, and gives them their menus.
@@ -31,15 +32,21 @@ private:
     void buildFileMenu(Transport& transport);
     void buildEditMenu();
     void buildViewMenu();
+    void buildLessonsMenu();
     void buildExamplesMenu();
     void buildHelpMenu();
-    void listPlots(QMenu& menu);
+    void offerExport(const std::string& figure);
+    /// Goes to the view and the moment of a figure that has been opened.
+    void restore(const Depiction& shown);
     void showTitle();
 
     Document document_;
     Session session_;
     FileCommands* files_;
     Views* views_;
+    ExportDialog* exporter_;
+    Banner* banner_;
+    Tutor* tutor_ = nullptr;
 };
 
 }  // namespace driftlab::ui

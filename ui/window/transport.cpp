@@ -3,8 +3,6 @@
 #include <QDoubleSpinBox>
 #include <QEvent>
 #include <QLabel>
-#include <QShortcut>
-#include <QToolButton>
 
 #include "ui/window/appearance.h"
 
@@ -74,17 +72,11 @@ void Transport::addSeed(Document& document) {
     addWidget(box);
 }
 
-void Transport::addExportMenu(QMenu* menu) {
+void Transport::addAtEnd(QAction* action) {
     auto* space = new QWidget(this);
     space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(space);
-    auto* button = new QToolButton(this);
-    button->setText(tr("Export… "));
-    button->setToolTip(tr("Save a plot as PNG, PDF or SVG, or its numbers as CSV (Ctrl+E)"));
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    addWidget(button);
-    connect(new QShortcut(tr("Ctrl+E"), this), &QShortcut::activated, button, &QToolButton::showMenu);
+    addAction(action);
 }
 
 void Transport::changeEvent(QEvent* event) {
@@ -96,7 +88,9 @@ void Transport::changeEvent(QEvent* event) {
 }
 
 void Transport::showState() {
-    pin_->setEnabled(session_.isPinned() || (session_.run().outcome == Outcome::Completed && !session_.run().isPreview));
+    pin_->setEnabled(session_.isPinned() ||
+                     (session_.run().outcome == Outcome::Completed && !session_.run().isPreview));
+    pin_->setChecked(session_.isPinned());
     const bool paused = session_.playback().isPaused();
     const QString text = paused ? tr("Run") : tr("Pause");
     if (run_->text() == text) return;

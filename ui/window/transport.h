@@ -14,7 +14,7 @@ public:
     Transport(Document& document, Session& session, QWidget* parent = nullptr);
 
     [[nodiscard]] QList<QAction*> playbackActions() const { return {run_, step_, restart_, pin_}; }
-    void addExportMenu(QMenu* menu);
+    void addAtEnd(QAction* action);
 
 protected:
     void changeEvent(QEvent* event) override;

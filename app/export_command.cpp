@@ -1,0 +1,204 @@
+#include "app/application.h"
+#include "app/commands.h"
+#include "app/progress_bar.h"
+#include "core/base/files.h"
+#include "core/base/named.h"
+#include "core/figure/gallery.h"
+#include "core/figure/sweep_figure.h"
+#include "core/figure/swipe_figure.h"
+#include "core/publish/arrays.h"
+#include "core/sweep/execution.h"
+#include "core/sweep/questions.h"
+#include "ui/export/batches.h"
+#include "ui/export/pictures.h"
+
+namespace driftlab::app {
+namespace {
+
+constexpr double animationDpi = 144;
+
+Report listNames(const std::vector<std::string>& names, const std::string& key) {
+    Report report;
+    for (const std::string& name : names) {
+        report[key].push_back(name);
+        report.say("", name);
+    }
+    return report;
+}
+
+/// In millimetres, from "85mm", "3.5in" or "8.5cm".
+std::optional<double> lengthFrom(const std::optional<std::string>& text, const std::string& field) {
+    if (!text) return std::nullopt;
+    for (const auto& [suffix, unit] :
+         {std::pair<std::string_view, double>{"mm", 1}, {"cm", 10}, {"in", ui::millimetresPerInch}}) {
+        const std::optional<double> number =
+            text->ends_with(suffix)
+                ? parseNumber(trimmed(std::string_view(*text).substr(0, text->size() - 2)))
+                : std::nullopt;
+        if (number && ui::Look::lengths.contains(*number * unit)) return *number * unit;
+    }
+    throw InputError(field,
+                     "A length is from 20mm to 2000mm, with its unit, as in 85mm or 3.5in, but this is " +
+                         inQuotes(*text) + ".");
+}
+
+ui::Look lookFrom(const ExportRequest& request) {
+    ui::Look look = findNamed(ui::lookPresets(), request.size.value_or("natural"), "size").look;
+    if (request.width) look.width = lengthFrom(request.width, "width");
+    if (request.height) look.height = lengthFrom(request.height, "height");
+    look.dpi = request.dpi.value_or(request.animate && !request.size ? animationDpi : look.dpi);
+    look.points = request.fontSize.value_or(look.points);
+    if (request.theme && request.theme != "light" && request.theme != "dark")
+        throw InputError("theme",
+                         "The theme must be light or dark, but it is " + inQuotes(*request.theme) + ".");
+    look.dark = request.theme == "dark";
+    look.transparent = request.transparent;
+    return look;
+}
+
+/// What the flags name, at the moment that the experiment records, if it came with a figure.
+Depiction subjectOf(const Invocation& invocation) {
+    const ExportRequest& request = invocation.exporting;
+    if (int(request.figure.has_value()) + int(request.view.has_value()) + int(request.array.has_value()) +
+                int(request.all) >
+            1 ||
+        (request.animate && (request.array || request.all)))
+        throw InputError(
+            "figure",
+            "Export one thing: a --figure or a --view, which --animate can move, or an --array, or --all.");
+    Depiction subject = invocation.depiction.value_or(Depiction());
+    if (request.figure || request.view) {
+        subject.figure = request.figure.value_or("");
+        subject.view = request.view.value_or("");
+    }
+    if (request.animate && subject.figure.empty() && subject.view.empty())
+        subject.figure = findNamed(motions(), *request.animate, "animate").usualFigure;
+    if (request.pinned) subject.pinned = loadExperiment(*request.pinned);
+    return subject;
+}
+
+Sheet sweepSheetOf(const Invocation& invocation, const Depiction& subject) {
+    const SweepRequest& request = invocation.sweep;
+    const Question& first = questions().front();
+    Depiction::Sweep recorded =
+        subject.sweep.value_or(Depiction::Sweep{first.variations, first.span, std::string(first.measure)});
+    if (!subject.sweep && invocation.settings.isMeasured()) recorded = {{"lag=1,2,5,10,20"}};
+    const bool asked = !request.variations.empty();
+    const SweepPlan plan =
+        asked ? SweepPlan::of(invocation.settings, request.variations, request.seeds, request.span)
+              : sweepPlanOf(invocation.settings, recorded);
+    const std::string usual(asked || recorded.measure.empty() ? usualMeasure(plan.design) : recorded.measure);
+    const std::string measure(sweepMeasures()[measureIndex(request.measure.value_or(usual))].name);
+    SweepTable table{plan.design};
+    ProgressBar bar;
+    runSweep(plan.design, plan.points, {}, [&](const SweepRow& row) {
+        table.rows.push_back(row);
+        bar.show("Sweeping",
+                 static_cast<double>(table.rows.size()) / static_cast<double>(plan.points.size()));
+    });
+    table.arrange(plan.points);
+    return sweepSheet(table, measure);
+}
+
+ui::Batch batchOf(const Settings& settings, const Depiction& subject, const ui::Look& look, Report& report) {
+    const auto finished = [&](const Settings& wanted) {
+        return std::make_shared<const Snapshot>(runToEnd(wanted, watchedCheckpoints, report));
+    };
+    const Viewpoint viewpoint =
+        viewpointOf({settings, subject}, subject.pinned ? finished(*subject.pinned) : nullptr);
+    const std::shared_ptr<const Snapshot> run = finished(settings);
+    Scene scene;
+    scene.show(run, viewpoint);
+    if (settings.x0 && *settings.x0 != scene.x0())
+        report.warn("x₀ = " + exactText(*settings.x0) + " is outside the figure, so " +
+                    roundedText(scene.x0(), 8) + " is used.");
+    return {run, viewpoint, look};
+}
+
+Scene sceneOf(const ui::Batch& batch) {
+    Scene scene;
+    scene.show(batch.run, batch.viewpoint);
+    return scene;
+}
+
+Sheet sheetOf(const Invocation& invocation, const Depiction& subject, Report& report) {
+    const std::vector<std::string> figures = figuresOf(subject);
+    if (figures.front() == "sweep") return sweepSheetOf(invocation, subject);
+    if (figures.front() == "swipe") {
+        ProgressBar bar;
+        const auto show = [&](const swipe::Contest& now) { bar.show("Training", now.progress); };
+        return swipeSheet(invocation.settings,
+                          swipe::Contest::run(contestFor(invocation.settings), {}, show));
+    }
+    if (figures.size() == 1) figureNamed(figures.front()).requireDrawable(invocation.settings);
+    Scene scene = sceneOf(batchOf(invocation.settings, subject, {}, report));
+    return Sheet::of(subject, scene);
+}
+
+void writeEverything(const Invocation& invocation, const Depiction& subject, const ui::Look& look,
+                     Report& report) {
+    const std::string format = invocation.exporting.format.value_or("png");
+    if (format != "png" && format != "pdf" && format != "svg")
+        throw InputError("format", "The format must be png, pdf or svg, but it is " + inQuotes(format) + ".");
+    ui::requireFolder(*invocation.out);
+    ui::Batch batch = batchOf(invocation.settings, subject, look, report);
+    ProgressBar bar;
+    batch.job = bar.job("Drawing");
+    const std::vector<std::string> missing = ui::exportAll(batch, {}, format, *invocation.out);
+    if (!missing.empty()) report.warn("This run cannot have these figures: " + joined(missing) + ".");
+}
+
+void writeAnimation(const Invocation& invocation, const Depiction& subject, const ui::Look& look,
+                    Report& report) {
+    const Motion& motion = findNamed(motions(), *invocation.exporting.animate, "animate");
+    ui::requireAnimatable(subject, motion, *invocation.out);
+    ui::Batch batch = batchOf(invocation.settings, subject, look, report);
+    ProgressBar bar;
+    batch.job = bar.job("Drawing");
+    const std::size_t frames = invocation.exporting.frames.value_or(motion.usualFrames);
+    ui::exportAnimation(batch, subject, motion, frames, *invocation.out);
+    report["frames"] = frames;
+}
+
+}  // namespace
+
+void writeSheet(const Sheet& sheet, const std::string& path) {
+    const Application application(Application::Display::None);
+    ui::exportSheet(sheet, {}, path);
+}
+
+Report exportFigure(const Invocation& invocation) {
+    const ExportRequest& request = invocation.exporting;
+    if (request.list) return listNames(figureNames(), "figures");
+    if (request.listViews) return listNames(namesOf(layouts()), "views");
+    const Depiction subject = subjectOf(invocation);
+    if (subject.figure.empty() && subject.view.empty() && !request.all && !request.array)
+        throw InputError("figure", "Name the figure to export; --list prints the names.");
+    if (!invocation.out) throw InputError("out", "Name the file to write: a .png, .pdf, .svg or .csv.");
+    const ui::Look look = lookFrom(request);
+    const bool wantsKernelArray =
+        !request.animate && subject.figure == "kernel" && extensionOf(*invocation.out) == ".npy";
+
+    const Application application(Application::Display::None);
+    Report report;
+    if (request.all) {
+        writeEverything(invocation, subject, look, report);
+    } else if (request.array || wantsKernelArray) {
+        const std::string name = request.array.value_or("kernel");
+        requireArray(name, *invocation.out);
+        Scene scene = sceneOf(batchOf(invocation.settings, subject, look, report));
+        writeArray(name, scene, *invocation.out);
+    } else if (request.animate) {
+        writeAnimation(invocation, subject, look, report);
+    } else {
+        figuresOf(subject);
+        ui::requireExportable(*invocation.out);
+        ui::exportSheet(sheetOf(invocation, subject, report), look, *invocation.out);
+        report[subject.view.empty() ? "figure" : "view"] = subject.figure + subject.view;
+    }
+    report["out"] = *invocation.out;
+    report.say("", "Wrote " + inQuotes(*invocation.out));
+    return report;
+}
+
+}  // namespace driftlab::app

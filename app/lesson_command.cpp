@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/progress_bar.h"
+#include "core/base/text.h"
+#include "core/experiment/pipeline.h"
+#include "core/lesson/claims.h"
+#include "core/publish/sheet.h"
+
+namespace driftlab::app {
+namespace {
+
+std::shared_ptr<const Snapshot> completed(Pipeline& pipeline, const Settings& settings) {
+    auto run = std::make_shared<const Snapshot>(pipeline.run(settings));
+    if (run->problem) throw InputError(*run->problem);
+    return run;
+}
+
+/// Returns how many claims are false.
+std::size_t checkLesson(const Lesson& lesson, Report& report) {
+    Pipeline pipeline(watchedCheckpoints);
+    Pipeline forPins(watchedCheckpoints);
+    Scene scene;
+    std::size_t wrong = 0;
+    report.say("", lesson.title);
+    for (std::size_t number = 1; number <= lesson.steps.size(); ++number) {
+        const LessonStep& step = lesson.steps[number - 1];
+        try {
+            const std::optional<Settings>& pinned = step.experiment.depiction->pinned;
+            const Viewpoint viewpoint =
+                viewpointOf(step.experiment, pinned ? completed(forPins, *pinned) : nullptr);
+            scene.show(completed(pipeline, step.experiment.settings), viewpoint);
+            for (const Claim& claim : step.claims) {
+                const double value = valueOf(claim, scene);
+                const bool holds = claim.between.contains(value);
+                wrong += holds ? 0 : 1;
+                report["claims"].push_back({{"lesson", lesson.title},
+                                            {"step", number},
+                                            {"says", claim.says},
+                                            {"value", value},
+                                            {"holds", holds}});
+                report.say("", fmt::format("  {} Step {}, {}: {}{} is {}, for {} to {}", holds ? "✓" : "✗",
+                                           number, inQuotes(claim.says), printable(claim.of, 60),
+                                           claim.over.empty() ? "" : " over " + printable(claim.over, 60),
+                                           roundedText(value, 4), roundedText(claim.between.low),
+                                           roundedText(claim.between.high)));
+            }
+        } catch (const InputError& error) {
+            throw InputError("",
+                             fmt::format("Step {} of {}: {}", number, inQuotes(lesson.title), error.what()));
+        }
+    }
+    return wrong;
+}
+
+}  // namespace
+
+Report checkLessons(const Invocation& invocation) {
+    std::vector<Lesson> lessons;
+    try {
+        for (const std::string& file : invocation.files) lessons.push_back(Lesson::read(file));
+    } catch (const InputError& error) {
+        throw InputError("", error.what());
+    }
+    if (lessons.empty()) lessons.assign(builtInLessons().begin(), builtInLessons().end());
+    Report report;
+    report["claims"] = Report::Json::array();
+    ProgressBar bar;
+    std::size_t wrong = 0;
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+        bar.show("Checking", static_cast<double>(i) / static_cast<double>(lessons.size()));
+        wrong += checkLesson(lessons[i], report);
+    }
+    report["false_claims"] = wrong;
+    report.say("", wrong == 0 ? "Every claim holds." : fmt::format("False claims: {}.", wrong));
+    if (wrong > 0) report.markFailed();
+    return report;
+}
+
+}  // namespace driftlab::app

@@ -1,0 +1,120 @@
+#include "app/setting_flags.h"
+
+#include <algorithm>
+
+#include "core/base/named.h"
+#include "core/chain/matrix_text.h"
+#include "core/experiment/constants.h"
+#include "core/experiment/examples.h"
+#include "core/experiment/experiment_file.h"
+#include "core/process/presets.h"
+
+namespace driftlab::app {
+namespace {
+
+std::string typeOf(const Setting& setting) {
+    if (!setting.choices.empty()) return joined(setting.choices, "|");
+    if (setting.key == "constants") return "NAME=NUMBER";
+    if (setting.key == "data" || setting.key == "matrix" || setting.key == "words") return "FILE";
+    if (setting.key == "u") return "FILE|TEXT";
+    if (setting.key == "hidden") return "N,N";
+    if (std::holds_alternative<std::string Settings::*>(setting.member)) return "TEXT";
+    return setting.isWholeNumber() ? "N" : "NUMBER";
+}
+
+std::string groupOf(const Setting& setting) {
+    if (!setting.topic.empty()) return std::string(setting.topic);
+    if (setting.stage == Stage::Data) return "Measured series";
+    return setting.stage >= Stage::Pairs ? "Learning" : "Process";
+}
+
+/// What a file says about its own source does not carry over to another one that the flags name.
+Settings baseSettings(const Flags& flags) {
+    const std::optional<std::string> file = flags.last("--experiment");
+    const std::optional<std::string> example = flags.last("--example");
+    if (!file && !example) return {};
+    if (file && example)
+        throw InputError("example", "Start from an example or from an experiment file, and not both.");
+    Settings settings = file ? loadExperiment(*file) : exampleNamed(*example).settings;
+    if (flags.last("--data") && !settings.isMeasured()) settings.f.clear();
+    const Preset* preset = presetNamed(flags.last("--f").value_or(""));
+    if (preset != nullptr && preset != presetNamed(settings.f)) {
+        for (const PresetConstant& constant : preset->constants) settings.constants.erase(constant.name);
+    }
+    return settings;
+}
+
+void requireKnownConstants(const Flags& flags, const Settings& settings) {
+    Settings given;
+    for (const std::string& text : flags.all("--set")) settingWithKey("constants")->assign(given, text);
+    std::vector<std::string> names;
+    for (const UsedConstant& constant : usedConstants(settings)) names.push_back(constant.name);
+    for (const auto& [name, value] : given.constants) {
+        if (std::ranges::count(names, name) > 0) continue;
+        throw InputError("constants", fmt::format("There is no constant {} in f or q. They have: {}.",
+                                                  inQuotes(name), names.empty() ? "none" : joined(names)));
+    }
+}
+
+}  // namespace
+
+void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>& shownGroups) {
+    for (const Setting& setting : declaredSettings()) {
+        const std::string group = std::ranges::count(shownGroups, groupOf(setting)) > 0 ||
+                                          (setting.key == "seed" && !shownGroups.empty())
+                                      ? groupOf(setting)
+                                      : "";
+        const std::string usual = setting.text({});
+        if (setting.isSwitch()) {
+            command.add_flag(setting.flag(), setting.help)->group(group);
+        } else {
+            flags.add(command, setting.flag(), typeOf(setting),
+                      setting.help + (usual.empty() ? "" : " [" + usual + "]"), group);
+        }
+    }
+    flags.add(command, "--experiment", "FILE",
+              "Read the settings from an experiment file; flags win over it");
+    flags.add(command, "--example", "NAME",
+              "Start from a ready-made experiment: " + joined(namesOf(examples())));
+    flags.add(command, "--threads", "N", "The most threads to use; the result does not depend on it [all]");
+}
+
+bool namesAFile(const std::string& text) {
+    std::error_code absent;
+    return std::filesystem::exists(text, absent) || text.ends_with(".csv") || text.ends_with(".txt");
+}
+
+Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::vector<Variation>& variations) {
+    const auto varies = [&](const char* name) {
+        return std::ranges::count(variations, name, &Variation::name) > 0;
+    };
+    Settings settings = baseSettings(flags);
+    for (const Setting& setting : declaredSettings()) {
+        if (command.count(setting.flag()) == 0) continue;
+        if (setting.isSwitch()) setting.assign(settings, "true");
+        for (const std::string& text : flags.all(setting.flag())) {
+            if (text.empty()) throw InputError(setting.key, "The value is empty.");
+            setting.assign(settings, text);
+        }
+    }
+    for (const Setting& setting : declaredSettings()) {
+        if (groupOf(setting) == "Measured series" && !settings.isMeasured() && !varies("data") &&
+            command.count(setting.flag()) > 0 && setting.differs(settings, {})) {
+            throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
+        }
+    }
+    if (flags.last("--entries") && !flags.last("--matrix")) settings.matrix.clear();
+    if (flags.last("--matrix") || flags.last("--entries")) {
+        if (flags.last("--chain") && settings.chain != "matrix")
+            throw InputError("chain", "Give a matrix or name a chain, and not both.");
+        settings.chain = "matrix";
+    }
+    if (flags.last("--u") && namesAFile(settings.u)) settings.u = lawTextOfFile(settings.u);
+    if (flags.all("--column").size() > 1) {
+        throw InputError("column", "Only one-dimensional series are supported. Give one column.");
+    }
+    if (!varies("f") && !varies("q")) requireKnownConstants(flags, settings);
+    return settings;
+}
+
+}  // namespace driftlab::app

@@ -1,0 +1,181 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QMimeData>
+#include <QXmlStreamReader>
+
+#include "tests/support/checks.h"
+#include "tests/support/window_driver.h"
+#include "ui/export/pictures.h"
+#include "ui/window/appearance.h"
+
+using namespace driftlab;
+using namespace driftlab::testing;
+
+namespace {
+
+Sheet sheetOfPanel(const Panel& panel) {
+    Sheet sheet{{}, {{"slice", std::make_shared<const Figure>(Figure{panel})}}};
+    sheet.experiment.depiction = Depiction{.figure = "slice"};
+    return sheet;
+}
+
+/// Saves what the open dialog is set to, and returns what it then says.
+QString saveAs(WindowDriver& driver, const std::string& path) {
+    driver.click("export-save");
+    driver.answer(path);
+    auto& dialog = driver.find<ui::ExportDialog>("export-dialog");
+    return QTest::qWaitFor([&] { return !dialog.isBusy(); }, WindowDriver::patienceMs)
+               ? driver.shown("export-message")
+               : "stuck";
+}
+
+}  // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { ui::dressApplication(); }
+    void cleanup() { ui::useTheme(ui::Theme::light()); }
+
+    void theViewAndEachPlotExportInEachFormat() {
+        const Scratch scratch;
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        driver.trigger("export");
+        for (int what = 0; what < 7; ++what) {
+            driver.choose("export-what", what);
+            const QString name = QString::number(what);
+            int format = 0;
+            for (const char* extension : {".png", ".pdf", ".svg", ".csv"}) {
+                driver.choose("export-format", format++);
+                VERIFY_CONTAINS(saveAs(driver, scratch.path(name + extension)), "Exported");
+                QVERIFY(loadExperiment(scratch.path(name + extension)) == driver.settings());
+            }
+            QCOMPARE(QImage::fromData(scratch.read(name + ".png")).height(), what == 0 ? 1944 : 1080);
+            QVERIFY(!scratch.read(name + ".pdf").contains("DCTDecode") &&
+                    scratch.read(name + ".pdf").contains("/FontFile"));
+            QVERIFY(scratch.read(name + ".svg").contains("</text>"));
+        }
+        QVERIFY(scratch.read("0.csv").contains("\nloss,training,") &&
+                scratch.read("0.csv").contains("\nslice,true,"));
+    }
+
+    void theLookIsTheDialogsAndNotTheWindows() {
+        const Scratch scratch;
+        WindowDriver driver;
+        driver.session().control([](ui::Playback& playback, const Training&) { playback.restore({}); });
+        QVERIFY(driver.settle());
+        const auto exported = [&](const char* name) {
+            emit driver.plot("slice").exportRequested();
+            saveAs(driver, scratch.path(name));
+            driver.click("export-close");
+            return scratch.read(name);
+        };
+        const QByteArray first = exported("first.png");
+        driver.trigger("dark");
+        driver.trigger("present");
+        QVERIFY(driver.settle());
+        QVERIFY(exported("second.png") == first);
+
+        driver.choose("export-units", "in");
+        driver.find<QDoubleSpinBox>("export-width").setValue(4);
+        driver.find<QDoubleSpinBox>("export-height").setValue(2.5);
+        driver.find<QDoubleSpinBox>("export-dpi").setValue(150);
+        driver.find<QAbstractButton>("export-transparent").click();
+        const QImage image = QImage::fromData(exported("third.png"));
+        QCOMPARE(image.size(), QSize(600, 375));
+        QCOMPARE(image.pixelColor(0, 0).alpha(), 0);
+
+        driver.trigger("export");
+        VERIFY_CONTAINS(driver.shown("export-message"), "too little room");
+        QVERIFY(!driver.find<QWidget>("export-save").isEnabled());
+    }
+
+    void openingAFigureRestoresItsRunItsPinAndItsMoment() {
+        const Scratch scratch;
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        driver.trigger("pin");
+        driver.type("eta", "0.2");
+        driver.window.views().reveal("kernel");
+        QVERIFY(driver.settle());
+        driver.session().control([](ui::Playback& playback, const Training&) { playback.seek(9); });
+        QVERIFY(driver.settle());
+        emit driver.plot("slice").exportRequested();
+        saveAs(driver, scratch.path("slice.png"));
+        const QByteArray picture = scratch.read("slice.png");
+
+        WindowDriver other({.f = "ou", .samples = 500, .epochs = 1});
+        other.window.files().openPaths({asQString(scratch.path("slice.png"))});
+        QVERIFY(QTest::qWaitFor(
+            [&] {
+                return other.plot("slice").figure() &&
+                       *other.plot("slice").figure() == *driver.plot("slice").figure();
+            },
+            WindowDriver::patienceMs));
+        QVERIFY(other.window.document().path().isEmpty() && scratch.read("slice.png") == picture);
+    }
+
+    void theClipboardTakesPicturesAndNumbers() {
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        emit driver.plot("loss").exportRequested();
+        driver.choose("export-format", "SVG");
+        driver.click("export-copy");
+        QVERIFY(!QApplication::clipboard()->image().isNull() &&
+                QApplication::clipboard()->mimeData()->hasFormat("image/svg+xml"));
+        driver.choose("export-format", "CSV, the numbers");
+        driver.click("export-copy");
+        QVERIFY(QApplication::clipboard()->text().startsWith("panel,series,x,y\nloss,"));
+    }
+
+    void longExportsRunBesideTheWindowAndCanBeStopped() {
+        const Scratch scratch;
+        WindowDriver driver;
+        QVERIFY(driver.settle());
+        emit driver.plot("slice").exportRequested();
+        driver.choose("export-format", "Animation, as PNG frames");
+        driver.find<QDoubleSpinBox>("export-dpi").setValue(40);
+        VERIFY_CONTAINS(saveAs(driver, scratch.path("")), "Exported");
+        QVERIFY(!scratch.read("frame-0065.png").isEmpty());
+
+        driver.choose("export-what", "All figures, to a folder");
+        driver.click("export-save");
+        driver.answer(scratch.path(""));
+        driver.click("export-close");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.shown("export-message").startsWith("Stopped"),
+                                 WindowDriver::patienceMs);
+        QVERIFY(scratch.read("path-gradient.csv").isEmpty());
+    }
+
+    void aMapsCellsKeepTheirOwnColours() {
+        Panel panel{"map", "", {"x"}, {"y"}};
+        panel.map = Map{.key = "map", .label = "", .size = 2, .values = {0, 1, 1, 0}};
+        const QByteArray svg = ui::bytesOf(sheetOfPanel(panel), {}, "map.svg");
+        const qsizetype start = svg.indexOf("base64,") + 7;
+        const QImage image =
+            QImage::fromData(QByteArray::fromBase64(svg.mid(start, svg.indexOf('"', start) - start)));
+        std::set<QRgb> colours;
+        for (int x = 3; x < image.width() - 3; ++x) colours.insert(image.pixel(x, image.height() / 4));
+        QCOMPARE(colours.size(), 2U);
+    }
+
+    void markupInALabelOrASettingStaysTextInSvg() {
+        const Scratch scratch;
+        const std::string label = "<b>a&b</b>";
+        Sheet sheet = sheetOfPanel({"key", label, {label}, {"y"}});
+        sheet.experiment.settings.column = "</desc>; 100% \"η\"";
+        ui::exportSheet(sheet, {}, scratch.path("figure.svg"));
+        QXmlStreamReader svg(scratch.read("figure.svg"));
+        int found = 0;
+        while (!svg.atEnd())
+            found += svg.readNext() == QXmlStreamReader::Characters && svg.text() == asQString(label) ? 1 : 0;
+        QVERIFY(!svg.hasError());
+        QCOMPARE(found, 3);
+        QVERIFY(loadExperiment(scratch.path("figure.svg")) == sheet.experiment.settings);
+    }
+};
+
+REGISTER_SUITE(ExportTest)
+#include "export_test.moc"

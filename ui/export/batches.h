@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/publish/motion.h"
+#include "ui/export/look.h"
+
+/// Exports of many pictures. They can run on any thread, and throw an InputError.
+namespace driftlab::ui {
+
+struct Batch {
+    std::shared_ptr<const Snapshot> run;
+    Viewpoint viewpoint;
+    Look look{};
+    Job job{};
+    /// Runs a piece of drawing on the application's thread, and waits for it.
+    std::function<void(const std::function<void()>&)> draw = [](const std::function<void()>& work) {
+        work();
+    };
+};
+
+/// Writes each figure of the gallery that the run can have, and each of `more`, in `format` and as CSV, with
+/// experiment.json. Returns the names of those that it left out.
+std::vector<std::string> exportAll(const Batch& batch, const std::vector<Sheet>& more,
+                                   const std::string& format, const std::filesystem::path& folder);
+
+bool canEncodeVideo();
+
+/// Throws unless `target` is a .gif or .mp4 file that can be made, or a folder for frames.
+void requireAnimatable(const Depiction& subject, const Motion& motion, const std::filesystem::path& target);
+
+/// Frames are named frame-0001.png and so on, and replace any that the folder had.
+void exportAnimation(const Batch& batch, const Depiction& subject, const Motion& motion, std::size_t frames,
+                     const std::filesystem::path& target);
+
+/// Throws unless `folder` is one, or can be made.
+void requireFolder(const std::filesystem::path& folder);
+
+}  // namespace driftlab::ui

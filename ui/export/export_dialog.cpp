@@ -1,0 +1,321 @@
+#include "ui/export/export_dialog.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QPainter>
+#include <future>
+
+#include "core/base/text.h"
+#include "core/publish/arrays.h"
+#include "ui/export/pictures.h"
+#include "ui/plot/theme.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr int previewLines = 14;
+
+/// On a chequerboard, so that what is transparent looks it.
+QPixmap mounted(const QImage& image, bool dark) {
+    QPixmap pixmap(image.size());
+    QPainter painter(&pixmap);
+    const int square = 10;
+    for (int y = 0; y < image.height(); y += square) {
+        for (int x = 0; x < image.width(); x += square)
+            painter.fillRect(
+                x, y, square, square,
+                QColor(dark ? 0x303030 : 0xFFFFFF).darker((x + y) / square % 2 == 0 ? 100 : 112));
+    }
+    painter.drawImage(0, 0, image);
+    painter.setPen(Qt::gray);
+    painter.drawRect(pixmap.rect().adjusted(0, 0, -1, -1));
+    return pixmap;
+}
+
+/// Runs `work` on the thread of `context` and waits, unless it is told to stop before that has begun.
+void runOn(QObject* context, const std::function<void()>& work, const std::stop_token& stop) {
+    // Whichever of the two threads takes the claim decides whether the work is done.
+    const auto claimed = std::make_shared<std::atomic_flag>();
+    const auto task = std::make_shared<std::packaged_task<void()>>(work);
+    std::future<void> done = task->get_future();
+    QMetaObject::invokeMethod(
+        context,
+        [claimed, task] {
+            if (!claimed->test_and_set()) (*task)();
+        },
+        Qt::QueuedConnection);
+    while (done.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+        if (stop.stop_requested() && !claimed->test_and_set()) throw Cancelled();
+    }
+    done.get();
+}
+
+}  // namespace
+
+ExportDialog::ExportDialog(QWidget* window)
+    : QDialog(window),
+      what_(described(new QComboBox, "export-what",
+                      tr("A plot in front, the whole view, everything, or raw numbers"))),
+      format_(described(new QComboBox, "export-format",
+                        tr("Each picture carries its experiment, so that opening it restores the run"))),
+      motion_(described(new QComboBox, "export-motion", tr("What moves in an animation"))),
+      preview_(new QLabel(this)),
+      message_(new MessageLabel(this)),
+      progress_(new QProgressBar(this)) {
+    setWindowTitle(tr("Export"));
+    setObjectName("export-dialog");
+    auto* form = new QFormLayout;
+    form->addRow(tr("&What"), what_);
+    form->addRow(tr("&Format"), format_);
+    form->addRow(tr("&Moving"), motion_);
+    look_ = new LookForm(*form);
+    what_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    what_->setMinimumContentsLength(22);
+    preview_->setObjectName("export-preview");
+    preview_->setTextFormat(Qt::PlainText);
+    preview_->setAlignment(Qt::AlignCenter);
+    preview_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    preview_->setMinimumSize(400, 300);
+    message_->setObjectName("export-message");
+    progress_->hide();
+
+    auto* left = new QVBoxLayout;
+    left->addLayout(form);
+    left->addWidget(message_);
+    left->addStretch();
+    auto* grid = new QGridLayout(this);
+    grid->setHorizontalSpacing(16);
+    grid->addLayout(left, 0, 0);
+    grid->addWidget(preview_, 0, 1);
+    grid->addLayout(makeButtons(), 1, 0, 1, 2);
+    grid->setColumnStretch(1, 1);
+    resize(1000, 540);
+
+    connect(what_, &QComboBox::activated, this, &ExportDialog::listFormats);
+    connect(format_, &QComboBox::activated, this, &ExportDialog::showPreview);
+    connect(look_, &LookForm::changed, this, &ExportDialog::showPreview);
+}
+
+QLayout* ExportDialog::makeButtons() {
+    copy_ = described(new QPushButton(tr("&Copy")), "export-copy",
+                      tr("Put the picture, or the numbers, on the clipboard"));
+    save_ = described(new QPushButton(tr("&Save…")), "export-save", tr("Choose where to write it"));
+    close_ = described(new QPushButton(tr("Close")), "export-close",
+                       tr("Close this, or stop an export that is under way"));
+    auto* row = new QHBoxLayout;
+    row->addWidget(progress_, 1);
+    row->addStretch();
+    for (QPushButton* button : {copy_, save_, close_}) {
+        // Return in a box takes its value, and no more.
+        button->setAutoDefault(false);
+        row->addWidget(button);
+    }
+    connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
+    connect(save_, &QPushButton::clicked, this, &ExportDialog::askWhere);
+    connect(close_, &QPushButton::clicked, this, &ExportDialog::reject);
+    return row;
+}
+
+void ExportDialog::offer(Exhibit exhibit, const std::string& figure) {
+    exhibit_ = std::move(exhibit);
+    what_->clear();
+    for (const Exhibit::Choice& choice : exhibit_.choices) {
+        what_->addItem(choice.label, static_cast<int>(Kind::Sheet));
+        if (choice.sheet.depiction().figure == figure) what_->setCurrentIndex(what_->count() - 1);
+    }
+    if (exhibit_.run) {
+        what_->insertSeparator(what_->count());
+        what_->addItem(tr("All figures, to a folder"), static_cast<int>(Kind::Everything));
+        what_->addItem(tr("The learned kernel, as numbers"), static_cast<int>(Kind::Kernel));
+        what_->addItem(tr("The series, as numbers"), static_cast<int>(Kind::Series));
+    }
+    open();
+    listFormats();
+}
+
+const Sheet& ExportDialog::sheet() const {
+    return (kind() == Kind::Sheet ? exhibit_.choices.at(what_->currentIndex()) : exhibit_.choices.back())
+        .sheet;
+}
+
+bool ExportDialog::isAnimation() const {
+    return format() == "frames" || format() == "gif" || format() == "mp4";
+}
+
+void ExportDialog::listFormats() {
+    const QVariant before = format_->currentData();
+    const bool isArray = kind() == Kind::Kernel || kind() == Kind::Series;
+    format_->clear();
+    motion_->clear();
+    if (!isArray) {
+        for (const char* format : {"PNG", "PDF", "SVG"}) format_->addItem(format, QString(format).toLower());
+    }
+    if (kind() != Kind::Everything) format_->addItem(tr("CSV, the numbers"), "csv");
+    if (isArray) format_->addItem(tr("NumPy array"), "npy");
+    for (const Motion& motion : motions()) {
+        const auto moves = [&](const auto& named) { return motion.moves(named.first); };
+        if (kind() == Kind::Sheet && exhibit_.run && std::ranges::any_of(sheet().figures, moves))
+            motion_->addItem(QString::fromUtf8(motion.label), static_cast<int>(&motion - motions().data()));
+    }
+    if (motion_->count() > 0) format_->addItem(tr("Animation, as PNG frames"), "frames");
+    if (motion_->count() > 0 && canEncodeVideo()) {
+        format_->addItem(tr("Animation, as GIF"), "gif");
+        format_->addItem(tr("Animation, as MP4"), "mp4");
+    }
+    format_->setCurrentIndex(std::max(0, format_->findData(before)));
+    showPreview();
+}
+
+void ExportDialog::showPreview() {
+    const bool isPicture = format() != "csv" && format() != "npy";
+    look_->enableFor(isPicture, format() == "png" || isAnimation());
+    motion_->setEnabled(isAnimation());
+    bool isGood = !isBusy();
+    message_->say(isAnimation() && !canEncodeVideo() ? tr("GIF and MP4 need the program ffmpeg.") : QString(),
+                  Tone::Quiet);
+    try {
+        if (isPicture) {
+            Look small = look();
+            const QSizeF inches = Composition::of(sheet(), small).inches;
+            look_->showSize(inches);
+            small.dpi = devicePixelRatioF() *
+                        std::min(preview_->width() / inches.width(), preview_->height() / inches.height());
+            QPixmap pixmap = mounted(imageOf(sheet(), small), small.dark);
+            pixmap.setDevicePixelRatio(devicePixelRatioF());
+            preview_->setPixmap(pixmap);
+        } else if (kind() == Kind::Sheet) {
+            const QStringList lines = QString::fromStdString(toCsv(sheet().panels())).split('\n');
+            preview_->setText(
+                lines.mid(0, previewLines).join('\n') +
+                tr("\n\n%1 rows in all").arg(QString::fromStdString(countText(lines.size() - 2))));
+        } else {
+            preview_->setText(kind() == Kind::Kernel
+                                  ? tr("A row for each point of the Kernel view's grid:\nx, x_next, density")
+                                  : tr("A row for each observation:\nt, x"));
+        }
+    } catch (const InputError& error) {
+        preview_->clear();
+        message_->say(QString::fromUtf8(error.what()), Tone::Error);
+        isGood = false;
+    }
+    save_->setEnabled(isGood);
+    copy_->setEnabled(isGood && kind() == Kind::Sheet && !isAnimation());
+}
+
+void ExportDialog::resizeEvent(QResizeEvent* event) {
+    QDialog::resizeEvent(event);
+    if (what_->count() > 0 && format_->count() > 0) showPreview();
+}
+
+void ExportDialog::askWhere() {
+    auto* dialog = new QFileDialog(this, tr("Export to"), folder_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    if (kind() == Kind::Everything || format() == "frames") {
+        dialog->setFileMode(QFileDialog::Directory);
+    } else {
+        const QString suffix = QString::fromStdString(format());
+        const std::string subject = sheet().depiction().view + sheet().depiction().figure;
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setNameFilter(format_->currentText() + " (*." + suffix + ")");
+        dialog->setDefaultSuffix(suffix);
+        dialog->selectFile(QString::fromStdString(kind() == Kind::Sheet    ? subject
+                                                  : kind() == Kind::Kernel ? "learned-kernel"
+                                                                           : "series") +
+                           "." + suffix);
+    }
+    connect(dialog, &QFileDialog::fileSelected, this, &ExportDialog::write);
+    dialog->open();
+}
+
+void ExportDialog::write(const QString& path) {
+    folder_ = QFileInfo(path).absolutePath();
+    const std::filesystem::path target = path.toStdString();
+    const QString name = QFileInfo(path).fileName();
+    if (kind() == Kind::Everything) {
+        return startBatch(name, [target, format = format(), others = exhibit_.others](const Batch& batch) {
+            const std::size_t missing = exportAll(batch, others, format, target).size();
+            return missing == 0 ? QString()
+                                : tr(", without the %1 figures that this run cannot have").arg(missing);
+        });
+    }
+    startBatch(name, [target, kind = kind(), sheet = sheet(),
+                      motion = isAnimation() ? &motions()[motion_->currentData().toInt()]
+                                             : nullptr](const Batch& batch) {
+        if (motion != nullptr) {
+            exportAnimation(batch, sheet.depiction(), *motion, motion->usualFrames, target);
+        } else if (kind == Kind::Sheet) {
+            batch.draw([&] { exportSheet(sheet, batch.look, target); });
+        } else {
+            Scene scene;
+            scene.show(batch.run, batch.viewpoint, batch.job);
+            writeArray(kind == Kind::Kernel ? "kernel" : "series", scene, target);
+        }
+        return QString();
+    });
+}
+
+void ExportDialog::startBatch(const QString& name, const std::function<QString(const Batch&)>& work) {
+    progress_->reset();
+    progress_->show();
+    close_->setText(tr("Stop"));
+    showPreview();
+    worker_.runNext([this, name, work, batch = Batch{exhibit_.run, exhibit_.viewpoint, look()}](
+                        const std::stop_token& stop) mutable {
+        batch.job = {stop, [this](double share) {
+                         QMetaObject::invokeMethod(
+                             this, [this, share] { progress_->setValue(qRound(100 * share)); });
+                     }};
+        batch.draw = [&](const std::function<void()>& drawing) { runOn(this, drawing, stop); };
+        QString message;
+        Tone tone = Tone::Good;
+        try {
+            message = tr("Exported %1").arg(name) + work(batch);
+        } catch (const Cancelled&) {
+            std::tie(message, tone) =
+                std::pair{tr("Stopped. What was written so far is kept."), Tone::Caution};
+        } catch (const std::exception& error) {
+            std::tie(message, tone) = std::pair{QString::fromUtf8(error.what()), Tone::Error};
+        }
+        QMetaObject::invokeMethod(this, [=, this] { finish(message, tone); });
+    });
+}
+
+void ExportDialog::finish(const QString& message, Tone tone) {
+    progress_->hide();
+    close_->setText(tr("Close"));
+    showPreview();
+    message_->say(message, tone);
+    if (tone == Tone::Good) emit exported(message);
+}
+
+void ExportDialog::reject() {
+    if (!isBusy()) return QDialog::reject();
+    // A task that had not begun is dropped, and would never report.
+    worker_.runInstead([this](const std::stop_token&) {
+        QMetaObject::invokeMethod(this, [this] {
+            if (isBusy()) finish(tr("Stopped."), Tone::Caution);
+        });
+    });
+}
+
+void ExportDialog::copy() {
+    try {
+        auto mime = std::make_unique<QMimeData>();
+        const QByteArray bytes = bytesOf(sheet(), look(), "clipboard." + format());
+        if (format() == "csv") {
+            mime->setText(QString::fromUtf8(bytes));
+        } else {
+            mime->setImageData(imageOf(sheet(), look()));
+            if (format() != "png")
+                mime->setData(format() == "svg" ? "image/svg+xml" : "application/pdf", bytes);
+        }
+        QApplication::clipboard()->setMimeData(mime.release());
+        message_->say(tr("Copied to the clipboard."), Tone::Good);
+    } catch (const InputError& error) {
+        message_->say(QString::fromUtf8(error.what()), Tone::Error);
+    }
+}
+
+}  // namespace driftlab::ui

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <QDialog>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "core/base/worker.h"
+#include "ui/controls/message_label.h"
+#include "ui/export/batches.h"
+#include "ui/export/look_form.h"
+
+namespace driftlab::ui {
+
+/// What the window shows at one moment, for export.
+struct Exhibit {
+    struct Choice {
+        QString label;
+        Sheet sheet;
+    };
+
+    std::vector<Choice> choices{};          ///< The plots in front, after the whole view if it has several.
+    std::shared_ptr<const Snapshot> run{};  ///< Null unless it has completed.
+    Viewpoint viewpoint{};
+    std::vector<Sheet> others{};  ///< The sweep and the swipe contest, once they have results.
+};
+
+/// Every export, with a preview. It keeps its choices from one use to the next.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit ExportDialog(QWidget* window);
+
+    /// `figure` is the plot to start on, or empty for the first choice.
+    void offer(Exhibit exhibit, const std::string& figure);
+    [[nodiscard]] bool isBusy() const { return progress_->isVisibleTo(this); }
+
+    /// Stops an export that is under way, and otherwise closes.
+    void reject() override;
+
+signals:
+    void exported(const QString& message);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    enum class Kind { Sheet, Everything, Kernel, Series };
+
+    [[nodiscard]] Kind kind() const { return static_cast<Kind>(what_->currentData().toInt()); }
+    [[nodiscard]] const Sheet& sheet() const;
+    [[nodiscard]] std::string format() const { return format_->currentData().toString().toStdString(); }
+    [[nodiscard]] bool isAnimation() const;
+    [[nodiscard]] const Look& look() const { return look_->look(); }
+
+    QLayout* makeButtons();
+    void listFormats();
+    void showPreview();
+    void askWhere();
+    void write(const QString& path);
+    void copy();
+    /// Runs `work` on the worker, and then says how it went. Its result is anything to add to that.
+    void startBatch(const QString& name, const std::function<QString(const Batch&)>& work);
+    void finish(const QString& message, Tone tone);
+
+    Exhibit exhibit_;
+    QString folder_;
+    QComboBox* what_;
+    QComboBox* format_;
+    QComboBox* motion_;
+    LookForm* look_ = nullptr;
+    QLabel* preview_;
+    MessageLabel* message_;
+    QProgressBar* progress_;
+    QPushButton* copy_ = nullptr;
+    QPushButton* save_ = nullptr;
+    QPushButton* close_ = nullptr;
+    Worker worker_;  // Last, so that it stops before what it uses is destroyed.
+};
+
+}  // namespace driftlab::ui

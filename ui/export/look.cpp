@@ -1,0 +1,101 @@
+#include "ui/export/look.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/base/text.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr QSize smallestPanel{175, 150};
+constexpr int comfortableWidth = 250;
+constexpr int usualHeight = 360;
+
+int usualWidth(const Figure& figure) {
+    const Panel& first = figure.front();
+    if (first.bands.size() > 1 || first.key == "pairing" || first.key == "baselines") return 800;
+    return static_cast<int>(figure.size()) * (first.map ? 400 : 480);
+}
+
+/// As even as can be, so that four panels make two rows of two.
+int panelsPerRow(int count, int width) {
+    const int most = std::clamp(width / comfortableWidth, 1, count);
+    const int rows = (count + most - 1) / most;
+    return (count + rows - 1) / rows;
+}
+
+void placePanels(const Figure& figure, std::optional<int> height, Composition& page) {
+    const auto count = static_cast<int>(figure.size());
+    const int width = page.size.width();
+    const int across = panelsPerRow(count, width);
+    const int rows = (count + across - 1) / across;
+    const int rowHeight =
+        height ? *height / rows : std::clamp(width / across * 9 / 10, smallestPanel.height(), usualHeight);
+    page.size.setHeight(height.value_or(rows * rowHeight));
+    for (int first = 0; first < count; first += across) {
+        const int here = std::min(across, count - first);
+        page.parts.push_back({{figure.begin() + first, figure.begin() + first + here},
+                              {0, first / across * rowHeight, width * here / across, rowHeight}});
+    }
+}
+
+void placeView(const Sheet& sheet, std::optional<int> height, Composition& page) {
+    const Layout layout = sheet.layout();
+    const int width = page.size.width();
+    page.size.setHeight(height.value_or(layout.rows() == 1 ? width * 9 / 20 : width * 3 / 5));
+    const int rowHeight = page.size.height() / layout.rows();
+    for (const Place& place : layout.places) {
+        const QRect area(place.column * width / Place::columns, place.row * rowHeight,
+                         place.span * width / Place::columns, rowHeight);
+        page.parts.push_back({*sheet.figures.at(place.figure), area, place.isCard});
+    }
+}
+
+}  // namespace
+
+std::span<const LookPreset> lookPresets() {
+    static const auto all = std::to_array<LookPreset>({
+        {"natural", "To suit the figure", {}},
+        {"column", "One column, 85 mm", {.width = 85, .dpi = 600, .points = 7}},
+        {"two-columns", "Two columns, 178 mm", {.width = 178, .dpi = 600, .points = 7}},
+        {"slide", "Slide, 16:9", {.width = 254, .height = 142.875, .dpi = 192, .points = 10}},
+    });
+    return all;
+}
+
+Composition Composition::of(const Sheet& sheet, const Look& look) {
+    const auto inUnits = [&](std::optional<double> length) {
+        return length ? std::optional(qRound(*length / millimetresPerInch * look.unitsPerInch()))
+                      : std::nullopt;
+    };
+    const bool isView = sheet.layout().places.size() > 1;
+    Composition page;
+    page.size.setWidth(inUnits(look.width).value_or(isView ? 1080 : usualWidth(sheet.panels())));
+    if (isView) {
+        placeView(sheet, inUnits(look.height), page);
+    } else {
+        placePanels(sheet.panels(), inUnits(look.height), page);
+    }
+    page.inches = {
+        look.width ? *look.width / millimetresPerInch : page.size.width() / look.unitsPerInch(),
+        look.height ? *look.height / millimetresPerInch : page.size.height() / look.unitsPerInch()};
+
+    for (const Part& part : page.parts) {
+        const int panels = part.isCard ? 1 : static_cast<int>(part.panels.size());
+        const bool narrow = part.area.width() / panels < smallestPanel.width();
+        if (!narrow && part.area.height() >= smallestPanel.height()) continue;
+        throw InputError(
+            narrow ? "width" : "height",
+            fmt::format("At {} by {} mm, type of {} points leaves too little room for the plots. Make the "
+                        "picture larger or the type smaller.",
+                        roundedText(page.inches.width() * millimetresPerInch),
+                        roundedText(page.inches.height() * millimetresPerInch), roundedText(look.points)));
+    }
+    return page;
+}
+
+}  // namespace driftlab::ui

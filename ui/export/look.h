@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QRectF>
+#include <QSizeF>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/publish/sheet.h"
+
+namespace driftlab::ui {
+
+inline constexpr double millimetresPerInch = 25.4;
+
+/// How an export looks. Nothing in it comes from the window.
+struct Look {
+    static constexpr Interval lengths{20, 2000};
+    static constexpr Interval resolutions{30, 2400};
+    static constexpr Interval typeSizes{4, 72};
+
+    /// In millimetres. What is missing follows from the figure.
+    std::optional<double> width{};
+    std::optional<double> height{};
+    double dpi = 288;   ///< Of a PNG.
+    double points = 9;  ///< The size of the axes' labels. Lines and spacing keep in proportion.
+    bool dark = false;
+    bool transparent = false;
+
+    /// A sheet is laid out in units of which the axes' labels take 12.
+    [[nodiscard]] double unitsPerInch() const { return 12 * 72 / points; }
+};
+
+struct LookPreset {
+    std::string_view name;
+    std::string_view label;
+    Look look;
+};
+
+std::span<const LookPreset> lookPresets();
+
+/// Where each part of a sheet goes, in the look's units.
+struct Composition {
+    struct Part {
+        Figure panels;  ///< A card is that of the first.
+        QRect area;
+        bool isCard = false;
+    };
+
+    QSize size;
+    QSizeF inches;
+    std::vector<Part> parts{};
+
+    /// A figure's panels wrap onto more rows where the width is narrow. Throws an InputError if they would be
+    /// too small to read.
+    static Composition of(const Sheet& sheet, const Look& look);
+};
+
+}  // namespace driftlab::ui

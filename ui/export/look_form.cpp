@@ -1,0 +1,99 @@
+#include "ui/export/look_form.h"
+
+#include <QLabel>
+
+namespace driftlab::ui {
+
+LookForm::LookForm(QFormLayout& form)
+    : QObject(&form),
+      preset_(described(new QComboBox, "export-preset", tr("A usual size, with type to suit it"))),
+      width_(described(new QDoubleSpinBox, "export-width", tr("The picture's width"))),
+      height_(described(new QDoubleSpinBox, "export-height", tr("The picture's height"))),
+      units_(described(new QComboBox, "export-units", tr("The unit of the width and height"))),
+      dpi_(described(new QDoubleSpinBox, "export-dpi", tr("Pixels to the inch, in a PNG or an animation"))),
+      points_(described(new QDoubleSpinBox, "export-type",
+                        tr("The size of the axes' labels. Lines keep in proportion"))),
+      theme_(described(new QComboBox, "export-theme", tr("The export's colours, whatever the window's are"))),
+      transparent_(described(new QCheckBox(tr("Transparent background")), "export-transparent",
+                             tr("Let the page or slide show through"))) {
+    for (const LookPreset& preset : lookPresets()) preset_->addItem(QString::fromUtf8(preset.label));
+    preset_->setPlaceholderText(tr("Your own"));
+    units_->addItems({tr("mm"), tr("in")});
+    theme_->addItems({tr("Light"), tr("Dark")});
+    dpi_->setRange(Look::resolutions.low, Look::resolutions.high);
+    dpi_->setDecimals(0);
+    dpi_->setSuffix(tr(" dpi"));
+    points_->setRange(Look::typeSizes.low, Look::typeSizes.high);
+    points_->setDecimals(1);
+    points_->setSuffix(tr(" pt"));
+    auto* size = new QHBoxLayout;
+    size->addWidget(width_, 1);
+    size->addWidget(new QLabel("×"));
+    size->addWidget(height_, 1);
+    size->addWidget(units_);
+    form.addRow(tr("Si&ze"), preset_);
+    form.addRow("", size);
+    form.addRow(tr("&Resolution"), dpi_);
+    form.addRow(tr("&Type"), points_);
+    form.addRow(tr("T&heme"), theme_);
+    form.addRow("", transparent_);
+
+    const auto follow = [this](QDoubleSpinBox* box, const std::function<void(double)>& take) {
+        box->setKeyboardTracking(false);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, take](double value) {
+            take(value);
+            preset_->setCurrentIndex(-1);
+            emit changed();
+        });
+    };
+    follow(width_, [this](double value) { look_.width = value * unit(); });
+    follow(height_, [this](double value) { look_.height = value * unit(); });
+    follow(dpi_, [this](double value) { look_.dpi = value; });
+    follow(points_, [this](double value) { look_.points = value; });
+    connect(preset_, &QComboBox::activated, this, [this](int index) {
+        look_ = lookPresets()[index].look;
+        edited();
+    });
+    connect(units_, &QComboBox::currentIndexChanged, this, &LookForm::display);
+    connect(theme_, &QComboBox::currentIndexChanged, this, &LookForm::edited);
+    connect(transparent_, &QCheckBox::toggled, this, &LookForm::edited);
+    display();
+}
+
+void LookForm::showSize(QSizeF inches) {
+    inches_ = inches;
+    display();
+}
+
+void LookForm::enableFor(bool isPicture, bool hasPixels) {
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{preset_, width_, height_, units_, points_, theme_, transparent_})
+        control->setEnabled(isPicture);
+    dpi_->setEnabled(hasPixels);
+}
+
+void LookForm::edited() {
+    look_.dark = theme_->currentIndex() == 1;
+    look_.transparent = transparent_->isChecked();
+    display();
+    emit changed();
+}
+
+void LookForm::display() {
+    const auto show = [](QDoubleSpinBox* box, double value) {
+        const QSignalBlocker quiet(box);
+        box->setValue(value);
+    };
+    for (QDoubleSpinBox* box : {width_, height_}) {
+        const QSignalBlocker quiet(box);
+        box->setDecimals(unit() == 1 ? 1 : 2);
+        box->setSingleStep(unit() == 1 ? 5 : 0.25);
+        box->setRange(Look::lengths.low / unit(), Look::lengths.high / unit());
+    }
+    show(width_, look_.width.value_or(inches_.width() * millimetresPerInch) / unit());
+    show(height_, look_.height.value_or(inches_.height() * millimetresPerInch) / unit());
+    show(dpi_, look_.dpi);
+    show(points_, look_.points);
+}
+
+}  // namespace driftlab::ui

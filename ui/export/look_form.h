@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+
+#include "ui/export/look.h"
+
+namespace driftlab::ui {
+
+/// The rows of a form that set a `Look`.
+class LookForm : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LookForm(QFormLayout& form);
+
+    [[nodiscard]] const Look& look() const { return look_; }
+    /// The size that the look has come to, for the boxes of the lengths that it leaves open.
+    void showSize(QSizeF inches);
+    /// Greys out what a format has no use for.
+    void enableFor(bool isPicture, bool hasPixels);
+
+signals:
+    void changed();
+
+private:
+    void display();
+    void edited();
+    [[nodiscard]] double unit() const { return units_->currentIndex() == 0 ? 1 : millimetresPerInch; }
+
+    Look look_;
+    QSizeF inches_{1, 1};
+    QComboBox* preset_;
+    QDoubleSpinBox* width_;
+    QDoubleSpinBox* height_;
+    QComboBox* units_;
+    QDoubleSpinBox* dpi_;
+    QDoubleSpinBox* points_;
+    QComboBox* theme_;
+    QCheckBox* transparent_;
+};
+
+/// Gives a new control its name for tests and readers of the screen, and its tooltip.
+template <class Control>
+Control* described(Control* control, const char* name, const QString& help) {
+    control->setObjectName(name);
+    control->setAccessibleDescription(help);
+    control->setToolTip(help);
+    return control;
+}
+
+}  // namespace driftlab::ui

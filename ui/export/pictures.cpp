@@ -1,0 +1,179 @@
+#include "ui/export/pictures.h"
+
+#include <fmt/core.h>
+
+#include <QAbstractTextDocumentLayout>
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+#include <QTextDocument>
+#include <QtEndian>
+
+#include "core/base/files.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "ui/plot/card_html.h"
+#include "ui/plot/figure_plot.h"
+
+namespace driftlab::ui {
+namespace {
+
+constexpr const char* creator = "driftlab " DRIFTLAB_VERSION;
+
+void paintCard(QPainter& painter, const Card& card, QSize size, const Theme& theme) {
+    QTextDocument document;
+    document.setDocumentMargin(10);
+    document.setHtml(cardHtml(card, theme));
+    document.setTextWidth(size.width());
+    int type = 13;
+    for (document.setDefaultFont(theme.font(type)); type > 6 && document.size().height() > size.height();)
+        document.setDefaultFont(theme.font(--type));
+    QAbstractTextDocumentLayout::PaintContext context;
+    context.palette.setColor(QPalette::Text, theme.ink);
+    document.documentLayout()->draw(&painter, context);
+}
+
+void paint(const Composition& page, const Look& look, QPaintDevice& device, QSizeF deviceSize, bool vectors) {
+    const Theme theme = look.dark ? Theme::night() : Theme::light();
+    QCPPainter painter(&device);
+    painter.setMode(QCPPainter::pmVectorized, vectors);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    // A PDF would otherwise hold its maps as JPEG.
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    if (!look.transparent) painter.fillRect(QRectF({}, deviceSize), theme.paper);
+    painter.scale(deviceSize.width() / page.size.width(), deviceSize.height() / page.size.height());
+    for (const Composition::Part& part : page.parts) {
+        painter.save();
+        painter.translate(part.area.topLeft());
+        if (part.isCard) {
+            paintCard(painter, part.panels.front().card.value_or(Card()), part.area.size(), theme);
+        } else {
+            FigurePlot plot(theme);
+            plot.setBackground(Qt::NoBrush);
+            plot.setFigure(std::make_shared<const Figure>(part.panels));
+            for (QCPColorMap* map : plot.findChildren<QCPColorMap*>()) map->setInterpolate(false);
+            plot.toPainter(&painter, part.area.width(), part.area.height());
+        }
+        painter.restore();
+    }
+}
+
+QString titleOf(const Sheet& sheet) {
+    return QString::fromStdString(sheet.depiction().view.empty() ? sheet.panels().front().title
+                                                                 : sheet.depiction().view);
+}
+
+quint32 checksumOf(const QByteArray& bytes) {
+    quint32 sum = ~0U;
+    for (const char byte : bytes) {
+        sum ^= static_cast<quint8>(byte);
+        for (int bit = 0; bit < 8; ++bit) sum = (sum >> 1U) ^ (0xEDB88320U * (sum & 1U));
+    }
+    return ~sum;
+}
+
+/// Qt would compress the text, and the stamp has to stay as it is to be found.
+QByteArray pngOf(const QImage& image, const QByteArray& stamp) {
+    QBuffer buffer;
+    image.save(&buffer, "PNG");
+    const auto word = [](quint32 value) {
+        QByteArray bytes(4, 0);
+        qToBigEndian(value, bytes.data());
+        return bytes;
+    };
+    const QByteArray chunk = QByteArray("tEXtComment") + '\0' + stamp;
+    constexpr int endOfHeader = 33;
+    return buffer.buffer().insert(
+        endOfHeader, word(static_cast<quint32>(chunk.size() - 4)) + chunk + word(checksumOf(chunk)));
+}
+
+QByteArray pdfOf(const Sheet& sheet, const Look& look, const QByteArray& stamp) {
+    const Composition page = Composition::of(sheet, look);
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&buffer);
+    pdf.setTitle(titleOf(sheet));
+    pdf.setCreator(creator);
+    pdf.setDocumentXmpMetadata(
+        R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
+        R"(<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:source>)" +
+        stamp + "</dc:source></rdf:Description></rdf:RDF></x:xmpmeta>\n");
+    constexpr int pointsPerInch = 72;
+    pdf.setResolution(pointsPerInch);
+    // Qt gives a page a whole number of points.
+    const QSize points = (page.inches * pointsPerInch).toSize();
+    pdf.setPageSize(QPageSize(points, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    paint(page, look, pdf, points, true);
+    return buffer.data();
+}
+
+QByteArray svgOf(const Sheet& sheet, const Look& look, const QByteArray& stamp) {
+    const Composition page = Composition::of(sheet, look);
+    QBuffer buffer;
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setTitle(titleOf(sheet).toHtmlEscaped());
+    svg.setDescription(QString::fromLatin1(stamp));
+    svg.setResolution(96);
+    svg.setSize(page.size);
+    svg.setViewBox(QRect({}, page.size));
+    paint(page, look, svg, page.size, true);
+
+    QString text = QString::fromUtf8(buffer.data());
+    const QSizeF size = page.inches * millimetresPerInch;
+    text.replace(QRegularExpression(R"(<svg width="[^"]*" height="[^"]*")"),
+                 QString(R"(<svg width="%1mm" height="%2mm")").arg(size.width()).arg(size.height()));
+    // Qt writes no fallback for a reader who lacks the typeface, and browsers smooth a picture unless told
+    // not to.
+    text.replace(QRegularExpression(R"re((<(?:g|text) [^>]*font-family="[^"]*)")re"), R"(\1, sans-serif")");
+    text.replace("<image ", R"(<image style="image-rendering:pixelated" )");
+    return text.toUtf8();
+}
+
+}  // namespace
+
+QImage imageOf(const Sheet& sheet, const Look& look) {
+    const Composition page = Composition::of(sheet, look);
+    const QSizeF pixels = page.inches * look.dpi;
+    if (pixels.width() * pixels.height() > limits::picturePixels ||
+        std::max(pixels.width(), pixels.height()) > 32000) {
+        throw InputError("dpi", fmt::format("The picture would be {:.0f} by {:.0f} pixels. The limits are "
+                                            "32,000 on a side and {} million in all.",
+                                            pixels.width(), pixels.height(), limits::picturePixels / 1e6));
+    }
+    QImage image(pixels.toSize(),
+                 look.transparent ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    image.fill(Qt::transparent);
+    paint(page, look, image, image.size(), false);
+    const int dotsPerMetre = qRound(look.dpi / millimetresPerInch * 1000);
+    image.setDotsPerMeterX(dotsPerMetre);
+    image.setDotsPerMeterY(dotsPerMetre);
+    return image;
+}
+
+QByteArray bytesOf(const Sheet& sheet, const Look& look, const std::filesystem::path& path) {
+    const std::string format = extensionOf(path);
+    if (format == ".csv") return QByteArray::fromStdString(toCsv(sheet.panels()));
+    const QByteArray stamp = QByteArray::fromStdString(sheet.experiment.stamp(path));
+    if (format == ".png") return pngOf(imageOf(sheet, look), stamp);
+    return format == ".pdf" ? pdfOf(sheet, look, stamp) : svgOf(sheet, look, stamp);
+}
+
+void requireExportable(const std::filesystem::path& path, const std::string& field) {
+    const std::string format = extensionOf(path);
+    if (format != ".png" && format != ".pdf" && format != ".svg" && format != ".csv")
+        throw InputError(field, "Cannot tell the format of " + inQuotes(path.string()) +
+                                    ". End its name in .png, .pdf, .svg or .csv.");
+    requireWritable(path, field);
+}
+
+void exportSheet(const Sheet& sheet, const Look& look, const std::filesystem::path& path) {
+    requireExportable(path);
+    writeFile(path, bytesOf(sheet, look, path).toStdString(), "out");
+    if (extensionOf(path) == ".csv" && std::filesystem::is_regular_file(path))
+        writeFile(Experiment::beside(path), sheet.experiment.text(path), "out");
+}
+
+}  // namespace driftlab::ui

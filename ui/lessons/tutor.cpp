@@ -1,0 +1,64 @@
+#include "ui/lessons/tutor.h"
+
+namespace driftlab::ui {
+
+Tutor::Tutor(const Parts& parts, QObject* parent) : QObject(parent), parts_(parts) {
+    connect(&parts.bar, &LessonBar::stepped, this, [this](int steps) { go(steps); });
+    connect(&parts.bar, &LessonBar::chosen, this, [this](std::size_t choice) { go(1, choice); });
+    connect(&parts.bar, &LessonBar::left, this, &Tutor::leave);
+    // Opening a file takes the document back too.
+    connect(&parts.document, &Document::takenBack, this, &Tutor::restore);
+}
+
+void Tutor::begin(const Lesson& lesson) {
+    if (!lesson_)
+        before_ = {&parts_.views.page(), parts_.session.pinnedSettings(),
+                   parts_.session.playback().isPaused()};
+    parts_.document.lend();
+    lesson_ = lesson;
+    step_ = 0;
+    showStep({});
+}
+
+void Tutor::go(int steps, std::optional<std::size_t> predicted) {
+    if (!lesson_ || (steps < 0 && step_ == 0)) return;
+    step_ += steps;
+    if (step_ >= lesson_->steps.size()) return leave();
+    showStep(predicted);
+}
+
+void Tutor::showStep(std::optional<std::size_t> predicted) const {
+    const LessonStep& step = lesson_->steps[step_];
+    const Depiction& shown = *step.experiment.depiction;
+    parts_.document.replace(tr("the step"), step.experiment.settings);
+    parts_.document.history().clear();
+    parts_.session.pinRunOf(shown.pinned);
+    parts_.session.hide(shown.hidden);
+    parts_.views.revealView(shown.view);
+    parts_.views.guide(step.plots, step.highlight);
+    parts_.panel.guide(step.controls, step.highlight);
+    parts_.panel.setHidden(step.controls.empty());
+    parts_.bar.present(*lesson_, step_, predicted);
+    parts_.session.control([&](Playback& playback, const Training&) {
+        playback.restart();
+        if (!step.replay) playback.followNewest();
+    });
+}
+
+void Tutor::restore() {
+    lesson_.reset();
+    parts_.bar.hide();
+    parts_.panel.stopGuiding();
+    parts_.panel.show();
+    parts_.session.hide({});
+    parts_.session.pinRunOf(before_.pinned);
+    parts_.views.turnTo(*before_.page);
+    parts_.views.stopGuiding();
+    parts_.session.control([&](Playback& playback, const Training& training) {
+        playback.play();
+        if (before_.paused) playback.pause(training);
+        playback.followNewest();
+    });
+}
+
+}  // namespace driftlab::ui
