@@ -3,6 +3,7 @@
 #include <QMimeData>
 #include <QXmlStreamReader>
 
+#include "core/experiment/constants.h"
 #include "tests/support/checks.h"
 #include "tests/support/window_driver.h"
 #include "ui/export/pictures.h"
@@ -50,14 +51,14 @@ private slots:
             for (const char* extension : {".png", ".pdf", ".svg", ".csv"}) {
                 driver.choose("export-format", format++);
                 VERIFY_CONTAINS(saveAs(driver, scratch.path(name + extension)), "Exported");
-                QVERIFY(loadExperiment(scratch.path(name + extension)) == driver.settings());
+                QVERIFY(loadExperiment(scratch.path(name + extension)) == resolved(driver.settings()));
             }
             QCOMPARE(QImage::fromData(scratch.read(name + ".png")).height(), what == 0 ? 1944 : 1080);
             QVERIFY(!scratch.read(name + ".pdf").contains("DCTDecode") &&
                     scratch.read(name + ".pdf").contains("/FontFile"));
             QVERIFY(scratch.read(name + ".svg").contains("</text>"));
         }
-        QVERIFY(scratch.read("0.csv").contains("\nloss,training,") &&
+        QVERIFY(scratch.read("0.csv").contains("\npotential,f,") &&
                 scratch.read("0.csv").contains("\nslice,true,"));
     }
 
@@ -153,7 +154,8 @@ private slots:
         Panel panel{"map", "", {"x"}, {"y"}};
         panel.map = Map{.key = "map", .label = "", .size = 2, .values = {0, 1, 1, 0}};
         const QByteArray svg = ui::bytesOf(sheetOfPanel(panel), {}, "map.svg");
-        const qsizetype start = svg.indexOf("base64,") + 7;
+        // The colour bar comes first.
+        const qsizetype start = svg.lastIndexOf("base64,") + 7;
         const QImage image =
             QImage::fromData(QByteArray::fromBase64(svg.mid(start, svg.indexOf('"', start) - start)));
         std::set<QRgb> colours;

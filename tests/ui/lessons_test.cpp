@@ -1,5 +1,6 @@
 #include <QMenuBar>
 
+#include "core/experiment/constants.h"
 #include "core/lesson/claims.h"
 #include "tests/support/checks.h"
 #include "tests/support/window_driver.h"
@@ -86,7 +87,7 @@ private slots:
         QVERIFY(driver.window.document().path().isEmpty() && !driver.session().isPinned());
         driver.click("lesson-leave");
         QVERIFY(driver.settle() && driver.settings() == mine && driver.window.isWindowModified());
-        QVERIFY(driver.session().pinnedSettings() == saved);
+        QVERIFY(driver.session().pinnedSettings() == resolved(saved));
         QCOMPARE(driver.window.views().visiblePlots().size(), 3);
         QVERIFY(driver.find<QWidget>("samples").isVisible());
         driver.trigger("undo");

@@ -39,6 +39,8 @@ void Tutor::showStep(std::optional<std::size_t> predicted) const {
     parts_.panel.guide(step.controls, step.highlight);
     parts_.panel.setHidden(step.controls.empty());
     parts_.bar.present(*lesson_, step_, predicted);
+    // Or else the focus goes from a hidden control to the seed, where a stray key would change the run.
+    parts_.bar.setFocus();
     parts_.session.control([&](Playback& playback, const Training&) {
         playback.restart();
         if (!step.replay) playback.followNewest();

@@ -20,7 +20,7 @@ InteractivePlot::InteractivePlot(const QString& name, const QString& label, QWid
     setObjectName(name);
     setAccessibleName(label);
     setFocusPolicy(Qt::StrongFocus);
-    setMinimumSize(230, 215);
+    setMinimumSize(190, 130);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
 
