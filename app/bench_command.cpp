@@ -33,22 +33,27 @@ double peakOperations() {
 }
 
 void benchTraining(Report& report) {
-    // A multiplication and an addition for each weight: forwards, for its gradient, and backwards past the first layer.
+    // A multiplication and an addition for each weight: forwards, for its gradient, and backwards past the
+    // first layer.
     constexpr double operationsPerPair = 2 * (2 * 2 * 64 + 3 * 64 * 64 + 3 * 64);
     const double peak = medianOfFive(peakOperations);
     report["peak_flops"] = peak;
     report.say("Peak of multiply-adds", fmt::format("{:.0f} GFLOP/s", peak / 1e9));
     for (const std::uint64_t batch : {256, 4096}) {
-        const double rate = medianOfFive([&] { return Pipeline().run({.batch = batch}).training.pairsPerSecond; });
+        const double rate =
+            medianOfFive([&] { return Pipeline().run({.batch = batch}).training.pairsPerSecond; });
         const double share = rate * operationsPerPair / peak;
         report["training"][std::to_string(batch)] = {{"pairs_per_second", rate}, {"share_of_peak", share}};
-        report.say(fmt::format("Training, batch {}", batch), fmt::format("{:.2f} million pairs a second, {:.0f}% of the peak", rate / 1e6, 100 * share));
+        report.say(
+            fmt::format("Training, batch {}", batch),
+            fmt::format("{:.2f} million pairs a second, {:.0f}% of the peak", rate / 1e6, 100 * share));
     }
 }
 
 void benchEnsemble(Report& report) {
     const Process process("2*(x^2 - 1)^2");
-    const double rate = medianOfFive([&] { return simulate(process, {.samples = 31, .paths = 20'000}).stepsPerSecond; });
+    const double rate =
+        medianOfFive([&] { return simulate(process, {.samples = 31, .paths = 20'000}).stepsPerSecond; });
     report["ensemble"] = {{"steps_per_second", rate}};
     report.say("Ensemble", fmt::format("{:.0f} million steps a second", rate / 1e6));
 }
@@ -58,13 +63,17 @@ struct Part {
     void (*measure)(Report&);
 };
 
-constexpr std::array<Part, 4> parts{{{"training", benchTraining}, {"ensemble", benchEnsemble}, {"kernel", benchNewKernel}, {"frames", benchFrames}}};
+constexpr std::array<Part, 4> parts{{{"training", benchTraining},
+                                     {"ensemble", benchEnsemble},
+                                     {"kernel", benchNewKernel},
+                                     {"frames", benchFrames}}};
 
 }  // namespace
 
 Report bench(const Invocation& invocation) {
     std::vector<Part> chosen;
-    for (const std::string& name : invocation.parts) chosen.push_back(findNamed(std::span<const Part>(parts), name, "part"));
+    for (const std::string& name : invocation.parts)
+        chosen.push_back(findNamed(std::span<const Part>(parts), name, "part"));
     if (chosen.empty() && !invocation.soak) chosen.assign(parts.begin(), parts.end());
 
     const Application application(Application::Display::None);

@@ -3,12 +3,12 @@
 #include "app/commands.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
-#include "core/experiment/pipeline.h"
-#include "core/experiment/warnings.h"
-#include "core/series/series_file.h"
 #include "core/baseline/baselines.h"
 #include "core/contrast/pair_supply.h"
+#include "core/experiment/pipeline.h"
+#include "core/experiment/warnings.h"
 #include "core/learn/bootstrap.h"
+#include "core/series/series_file.h"
 
 namespace driftlab::app {
 namespace {
@@ -21,7 +21,7 @@ void describeData(const Snapshot& run, Report& report) {
     report["segments"] = series.segments.size();
     report["mean"] = meanOf(series.values);
     const std::size_t trainingPairs = PairSupply(*run.task).size();
- report["training_pairs"] = trainingPairs;
+    report["training_pairs"] = trainingPairs;
     report["held_out_pairs"] = run.task->heldOut.size();
     report.say("Observations", fmt::format("{} of {}, with mean {}", countText(series.size()), series.name,
                                            roundedText(meanOf(series.values).front(), 5)));
@@ -30,7 +30,8 @@ void describeData(const Snapshot& run, Report& report) {
                                     countText(run.task->heldOut.size())));
     report["mirrored"] = run.task->mirrored;
     if (run.task->recipe.mirror == Recipe::Mirror::IfReversible)
-        report.say("Mirrored", run.task->mirrored ? "yes: the series looks reversible" : "no: the series does not look reversible");
+        report.say("Mirrored", run.task->mirrored ? "yes: the series looks reversible"
+                                                  : "no: the series does not look reversible");
 }
 
 void describeScores(const Snapshot& run, Report& report) {
@@ -60,8 +61,11 @@ void describeScores(const Snapshot& run, Report& report) {
 }
 
 void describeBaselines(const Snapshot& run, Report& report) {
-    const auto row = [&](const std::string& label, std::optional<double> kl, double likelihood, double seconds, const std::string& tuning) {
-        report.say(label, std::string(trimmed(fmt::format("{:<10} {:<15.6g} {:<8.3f} {}", kl ? roundedText(*kl, 3) : "-", likelihood, seconds, tuning))));
+    const auto row = [&](const std::string& label, std::optional<double> kl, double likelihood,
+                         double seconds, const std::string& tuning) {
+        report.say(label, std::string(trimmed(fmt::format("{:<10} {:<15.6g} {:<8.3f} {}",
+                                                          kl ? roundedText(*kl, 3) : "-", likelihood, seconds,
+                                                          tuning))));
     };
     report.say("Estimate", "KL         Log-likelihood  Seconds  Tuned to");
     for (const Baseline& baseline : fitBaselines(run)) {
@@ -70,19 +74,23 @@ void describeBaselines(const Snapshot& run, Report& report) {
         entry["held_out_log_likelihood"] = baseline.heldOutLogLikelihood;
         entry["seconds"] = baseline.seconds;
         entry["tuning"] = baseline.kernel.tuning;
-        row("  " + baseline.label, baseline.kl, baseline.heldOutLogLikelihood, baseline.seconds, baseline.kernel.tuning);
+        row("  " + baseline.label, baseline.kl, baseline.heldOutLogLikelihood, baseline.seconds,
+            baseline.kernel.tuning);
     }
     const Scores& scores = *run.training.summary;
-    row("  learned", scores.truth ? std::optional(scores.truth->kl) : std::nullopt, scores.heldOutLogLikelihood, run.training.seconds, "");
+    row("  learned", scores.truth ? std::optional(scores.truth->kl) : std::nullopt,
+        scores.heldOutLogLikelihood, run.training.seconds, "");
 }
 
-void describeBand(const Snapshot& run, const PointPairs& at, const std::vector<double>& density, Report& report) {
+void describeBand(const Snapshot& run, const PointPairs& at, const std::vector<double>& density,
+                  Report& report) {
     const DensityBand band = DensityBand::around(density, run.replicates, at);
     report["density_low"] = band.low;
     report["density_high"] = band.high;
     for (std::size_t i = 0; i < at.size(); ++i) {
-        report.say(fmt::format("95% band at ({}, {})", roundedText(at.from(i, 0), 8), roundedText(at.to(i, 0), 8)),
-                   roundedText(band.low[i], 4) + " to " + roundedText(band.high[i], 4));
+        report.say(
+            fmt::format("95% band at ({}, {})", roundedText(at.from(i, 0), 8), roundedText(at.to(i, 0), 8)),
+            roundedText(band.low[i], 4) + " to " + roundedText(band.high[i], 4));
     }
 }
 

@@ -23,8 +23,8 @@ enum class Purpose : std::uint64_t {
     Paths = 13,
     Gestures = 14,
     Decoding = 15,
- Negatives = 16,
- Resampling = 17
+    Negatives = 16,
+    Resampling = 17
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.

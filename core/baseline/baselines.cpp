@@ -11,9 +11,8 @@ namespace {
 
 /// The likeliest N(ax + b, σ²). A training stretch with no spread borrows the whole series'.
 LogKernel linearGaussian(const PointPairs& transitions, const Geometry& geometry) {
-    return [joint = Gaussian::fit(sideBySide(transitions)).value_or(geometry.transitions)](const PointPairs& pairs) {
-        return joint.logConditional(pairs);
-    };
+    return [joint = Gaussian::fit(sideBySide(transitions)).value_or(geometry.transitions)](
+               const PointPairs& pairs) { return joint.logConditional(pairs); };
 }
 
 /// Mostly the linear fit, with heavy tails over the whole range for the jumps that it misses.
@@ -55,7 +54,8 @@ std::vector<Baseline> fitBaselines(const Snapshot& run, const Job& job) {
         TunedKernel kernel = fit();
         Baseline baseline{key, label, std::move(kernel), stopwatch.seconds()};
         const std::vector<double> logP = baseline.kernel.logDensity(heldOut);
-        baseline.heldOutLogLikelihood = std::reduce(logP.begin(), logP.end()) / static_cast<double>(logP.size());
+        baseline.heldOutLogLikelihood =
+            std::reduce(logP.begin(), logP.end()) / static_cast<double>(logP.size());
         if (run.truth) baseline.kl = divergenceOf(baseline.kernel.logDensity, run.scorer->rows());
         all.push_back(std::move(baseline));
     };
@@ -68,10 +68,12 @@ std::vector<Baseline> fitBaselines(const Snapshot& run, const Job& job) {
         // Its mass can land far outside the quadrature, so it needs the plain form.
         all.back().kl = run.scorer->references()->eulerKl;
     }
-    add("linear_gaussian", "linear Gaussian", [&] { return TunedKernel{linearGaussian(training, dataset.geometry)}; });
+    add("linear_gaussian", "linear Gaussian",
+        [&] { return TunedKernel{linearGaussian(training, dataset.geometry)}; });
     const LogKernel prior = priorOf(all.back().kernel.logDensity, dataset.geometry);
     add("histogram", "histogram", [&] { return histogramKernel(training, prior, job); });
-    add("kde", "KDE", [&] { return smoothedKernel(training, prior, PairPlane::shearsFor(dataset.geometry), job); });
+    add("kde", "KDE",
+        [&] { return smoothedKernel(training, prior, PairPlane::shearsFor(dataset.geometry), job); });
     return all;
 }
 

@@ -10,8 +10,8 @@
 /// Kernels on the line that are read off counts of the transitions.
 ///
 /// Each row is (counts + α·prior)/(its total + α), so that no density is 0. α and the resolution are those
-/// under which the first three quarters of the transitions make the last quarter likeliest. The kernel is then
-/// counted from them all.
+/// under which the first three quarters of the transitions make the last quarter likeliest. The kernel is
+/// then counted from them all.
 namespace driftlab {
 
 /// log p(x′ | x) at each pair.
@@ -26,7 +26,7 @@ struct TunedKernel {
 TunedKernel histogramKernel(const PointPairs& transitions, const LogKernel& prior, const Job& job);
 
 /// A Gaussian kernel density estimate of x′ given x, with a bandwidth for each, and the better of `shears`.
-TunedKernel smoothedKernel(const PointPairs& transitions, const LogKernel& prior, const std::vector<double>& shears,
-                           const Job& job);
+TunedKernel smoothedKernel(const PointPairs& transitions, const LogKernel& prior,
+                           const std::vector<double>& shears, const Job& job);
 
 }  // namespace driftlab

@@ -7,8 +7,8 @@
 
 namespace driftlab {
 
-/// The labelled pairs of each epoch, as the task's recipe has them. They come in lots, in order of time, and a
-/// lot is made when it is asked for, by any thread.
+/// The labelled pairs of each epoch, as the task's recipe has them. They come in lots, in order of time, and
+/// a lot is made when it is asked for, by any thread.
 class PairSupply {
 public:
     /// `task` must outlive this.
@@ -36,7 +36,7 @@ public:
 
 private:
     const Task& task_;
- ContrastPointer noise_;
+    ContrastPointer noise_;
     std::vector<std::size_t> starts_;  ///< Of every transition, if the recipe takes them all.
     std::size_t sources_;              ///< Those transitions, or the task's disjoint pairs.
     std::size_t sourcesPerLot_;

@@ -85,8 +85,10 @@ Task Task::of(std::shared_ptr<const Dataset> dataset, ContrastPointer contrast, 
     LabelledPairs training = cutPairs(*dataset, dataset->training, *contrast, coins, draws);
     LabelledPairs heldOut = cutPairs(*dataset, dataset->heldOut, *contrast, coins, draws);
     const bool mirrored = recipe.mirror == Recipe::Mirror::IfReversible
-        ? looksReversible(dataset->transitions(dataset->training)) : recipe.mirror == Recipe::Mirror::Always;
-    return {std::move(dataset), std::move(contrast), std::move(training), std::move(heldOut), recipe, mirrored, draws.bits()};
+                              ? looksReversible(dataset->transitions(dataset->training))
+                              : recipe.mirror == Recipe::Mirror::Always;
+    return {std::move(dataset), std::move(contrast), std::move(training), std::move(heldOut), recipe,
+            mirrored,           draws.bits()};
 }
 
 }  // namespace driftlab

@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
+#include "core/base/limits.h"
 #include "core/contrast/families.h"
 #include "core/series/geometry.h"
 #include "core/series/series.h"
-#include "core/base/limits.h"
 
 namespace driftlab {
 
@@ -44,14 +44,15 @@ struct LabelledPairs {
 struct Recipe {
     enum class Mirror { Never, IfReversible, Always };
 
-    /// Every transition is a real pair and also starts false ones, in place of the disjoint pairs and the coin.
+    /// Every transition is a real pair and also starts false ones, in place of the disjoint pairs and the
+    /// coin.
     bool everyPair = false;
     /// The false pairs for each real one, k. Training then takes log k off the logit.
     std::size_t negatives = 1;
     /// Whether the false pairs are drawn again in each epoch.
     bool fresh = false;
-    /// The share of false pairs that is spread evenly over the data's range and beyond, in place of q. They hold
-    /// the kernel down where q has too little mass to.
+    /// The share of false pairs that is spread evenly over the data's range and beyond, in place of q. They
+    /// hold the kernel down where q has too little mass to.
     double wideShare = 0;
     /// When (x′, x) also counts as a real pair.
     Mirror mirror = Mirror::Never;

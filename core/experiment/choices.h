@@ -12,7 +12,8 @@ TrainingOptions trainingOptions(const Settings& settings);
 /// With auto in place of the squared loss, if that is what auto comes to.
 Settings withUsualLossAsAuto(Settings settings);
 
-/// Nearly the same experiment, in a hundredth of a second: a short series, and the efficient recipe on a spline.
+/// Nearly the same experiment, in a hundredth of a second: a short series, and the efficient recipe on a
+/// spline.
 Settings previewOf(Settings settings);
 
 }  // namespace driftlab

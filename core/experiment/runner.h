@@ -6,9 +6,9 @@
 #include <mutex>
 #include <optional>
 
+#include "core/base/stopwatch.h"
 #include "core/base/worker.h"
 #include "core/experiment/pipeline.h"
-#include "core/base/stopwatch.h"
 
 namespace driftlab {
 
@@ -23,8 +23,8 @@ public:
 
     /// Cancels the job in hand and starts the next. Returns its number.
     ///
-    /// One preview does not cancel another that has just begun, or a moving slider would show none. A job that
-    /// only previews stays in that phase.
+    /// One preview does not cancel another that has just begun, or a moving slider would show none. A job
+    /// that only previews stays in that phase.
     std::uint64_t start(const Settings& settings, Plan plan = Plan::Run);
 
     /// The newest snapshot, or null if there is nothing new from a job that is still wanted.
@@ -35,14 +35,15 @@ public:
 
 private:
     void serve(const Settings& settings, Plan plan, std::uint64_t job, const std::stop_token& stop);
- void publish(Snapshot snapshot, std::uint64_t job);
+    void publish(Snapshot snapshot, std::uint64_t job);
 
     Pipeline pipeline_;
     Latest<Snapshot> latest_;
     std::function<void()> onPreview_;
     std::uint64_t newestJob_ = 0;
     std::uint64_t oldestWanted_ = 0;
-    std::optional<Stopwatch> previewAwaited_;  ///< Since the last one came or was cancelled, while they are all there is.
+    std::optional<Stopwatch>
+        previewAwaited_;  ///< Since the last one came or was cancelled, while they are all there is.
 
     std::mutex holdMutex_;
     std::condition_variable_any holdChanged_;

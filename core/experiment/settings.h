@@ -35,7 +35,7 @@ struct Settings {
     std::optional<std::uint64_t> negatives{};
     std::string negativeDraws = "auto";
     std::optional<double> wideShare{};
- std::string mirrorPairs = "auto";
+    std::string mirrorPairs = "auto";
     double heldOut = 0.1;
 
     std::string model = "mlp";
@@ -46,7 +46,7 @@ struct Settings {
     std::string loss = "auto";
     std::string logitOffset = "auto";
     std::optional<std::uint64_t> waveInputs{};
- std::string weightAveraging = "on";
+    std::string weightAveraging = "on";
 
     bool uncertainty = false;
     std::uint64_t replicates = 20;
@@ -96,7 +96,7 @@ struct Setting {
     Interval range{};                    ///< What a number may be.
     std::optional<Interval> slider{};    ///< What is worth exploring, on a logarithmic scale.
     std::vector<std::string> choices{};  ///< What a word may be.
- std::string_view topic{};  ///< Its heading in the help, where the stage does not say.
+    std::string_view topic{};            ///< Its heading in the help, where the stage does not say.
     bool (*applies)(const Settings&) = [](const Settings&) { return true; };
 
     [[nodiscard]] std::string flag() const;

@@ -69,7 +69,7 @@ bool runTraining(const std::shared_ptr<const Task>& task, const Scorer* scorer,
         training.checkpoints = taken;
         training.scores.insert(training.scores.end(), scores.begin(), scores.end());
         training.seconds = seconds;
- training.pairsPerSecond = learner->pairsSeen() / seconds;
+        training.pairsPerSecond = learner->pairsSeen() / seconds;
         job.report(static_cast<double>(step) / static_cast<double>(training.totalSteps));
     }
     if (diverged) return false;
@@ -82,9 +82,11 @@ std::shared_ptr<const Task> taskFor(const Settings& settings, const ContrastChoi
                                     const std::shared_ptr<const Process>& process, const Job& job) {
     const auto cut = [&](const ContrastPointer& contrast, std::uint64_t round) {
         job.throwIfCancelled();
-        return std::make_shared<const Task>(Task::of(dataset, contrast, settings.seed, round, recipeOf(settings)));
+        return std::make_shared<const Task>(
+            Task::of(dataset, contrast, settings.seed, round, recipeOf(settings)));
     };
-    const ContrastPointer contrast = choice.make({dataset->geometry, process, settings.eta, settings.localSigma});
+    const ContrastPointer contrast =
+        choice.make({dataset->geometry, process, settings.eta, settings.localSigma});
     if (!choice.isAdaptive()) return cut(contrast, 0);
     // The first round tosses its own coins, so that q does not know which pairs the second keeps.
     Training first;

@@ -2,13 +2,11 @@
 
 #include <cstddef>
 
-#include "core/experiment/snapshot.h"
-#include "core/experiment/choices.h"
 #include "core/contrast/catalogue.h"
+#include "core/experiment/choices.h"
+#include "core/experiment/snapshot.h"
 
 namespace driftlab {
-
-
 
 /// Trains on `task` and fills `training` with up to `checkpoints` moments, crowded towards the start, where
 /// the classifier changes fastest. One checkpoint is the end alone. They are scored alongside training,

@@ -36,7 +36,7 @@ Axis stepAxis(const Training& training) {
 Trace history(const Training& training, std::size_t last, Trace trace,
               const std::function<double(const Scores&)>& measure) {
     if (training.plannedCheckpoints == 1) trace.mark = Mark::Dots;
- for (std::size_t i = 0; i <= last && i < training.scores.size(); ++i) {
+    for (std::size_t i = 0; i <= last && i < training.scores.size(); ++i) {
         const std::size_t step = training.checkpoints[i].step;
         const double value = measure(training.scores[i]);
         if (step > 0 && std::isfinite(value)) trace.add(static_cast<double>(step), value);

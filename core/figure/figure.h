@@ -25,8 +25,8 @@ enum class Role {
     Pinned,
     Restarted,
     Failed,
- Baseline, ///< A rival estimate. `Trace::variant` says which.
- Series,  ///< One of several that differ only by `Trace::variant`.
+    Baseline,  ///< A rival estimate. `Trace::variant` says which.
+    Series,    ///< One of several that differ only by `Trace::variant`.
 };
 
 enum class Mark {

@@ -31,9 +31,9 @@ void Illustrator::serve(const Request& request, const std::stop_token& stop) {
         }
     }
     const bool isNewPreview = request.run->isPreview && (!previous_ || previous_->request.run != request.run);
- previous_ = std::make_shared<const Delivery>(std::move(delivery));
+    previous_ = std::make_shared<const Delivery>(std::move(delivery));
     latest_.publish(previous_);
- if (isNewPreview && onPreview_) onPreview_();
+    if (isNewPreview && onPreview_) onPreview_();
 }
 
 Illustrator::Illustration Illustrator::illustrate(const NamedFigure& named, const Request& request) {

@@ -37,8 +37,8 @@ public:
     /// `onPreview` is called on the illustrator's thread as soon as a new preview's figures can be polled.
     explicit Illustrator(std::function<void()> onPreview = {}) : onPreview_(std::move(onPreview)) {}
 
-    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older job.
-    /// One preview does not cancel another, or a moving slider would show none.
+    /// Replaces a request that is still waiting. One in hand is finished first, unless it was for an older
+    /// job. One preview does not cancel another, or a moving slider would show none.
     void request(const Request& request);
 
     /// The newest delivery, or null if there is nothing new.
@@ -52,8 +52,8 @@ private:
     std::shared_ptr<const Delivery> previous_;
     Latest<Delivery> latest_;
     std::function<void()> onPreview_;
- std::uint64_t newestJob_ = 0;
- bool previewing_ = false;
+    std::uint64_t newestJob_ = 0;
+    bool previewing_ = false;
     Worker worker_;  // Last, so that it stops before what it uses is destroyed.
 };
 

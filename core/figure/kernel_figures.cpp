@@ -69,7 +69,8 @@ Trace densityTrace(Trace trace, const Contrast& contrast, const PointPairs& row)
 Trace uncertaintyBand(const Scene& scene, const Trace& learned, const PointPairs& row) {
     const Snapshot& run = scene.run();
     Trace outline{"band", "95% band", Role::Learned, Mark::Ribbon};
-    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back()) return outline;
+    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
+        return outline;
     const DensityBand band = DensityBand::around(learned.y, run.replicates, row, scene.job());
     for (std::size_t i = 0; i < learned.x.size(); ++i) outline.add(learned.x[i], band.high[i]);
     for (std::size_t i = learned.x.size(); i-- > 0;) outline.add(learned.x[i], band.low[i]);
@@ -91,7 +92,8 @@ std::optional<Figure> kernel(Scene& scene) {
     figure.push_back(known ? mapPanel(scene, "True kernel p*", density("true", reference))
                            : mapPanel(scene, "Observed transitions, smoothed",
                                       greyedWithoutData(scene, density("observed", reference))));
-    figure.push_back(mapPanel(scene, scene.run().isPreview ? "Learned kernel p: a preview" : "Learned kernel p",
+    figure.push_back(mapPanel(scene,
+                              scene.run().isPreview ? "Learned kernel p: a preview" : "Learned kernel p",
                               greyedWithoutData(scene, density("learned", scene.learnedDensity()))));
     if (known) {
         Map error{"error", "p − p*", ColourScale::Difference, {-0.15 * peak, 0.15 * peak}};
@@ -139,7 +141,7 @@ std::optional<Figure> slice(Scene& scene) {
         learned.y = checkpoint->kernel->density(row, LearnedKernel::Precision::Plot, scene.job());
     }
     if (run.settings.uncertainty) panel.traces.push_back(uncertaintyBand(scene, learned, row));
- panel.traces.push_back(learned);
+    panel.traces.push_back(learned);
     if (const auto& pinned = scene.viewpoint().pinned) {
         const LearnedKernel& earlier = *pinned->training.checkpoints.back().kernel;
         std::vector<double> values = earlier.density(row, LearnedKernel::Precision::Plot, scene.job());
@@ -153,8 +155,8 @@ std::optional<Figure> slice(Scene& scene) {
 std::optional<Figure> rowMass(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     const Interval range = scene.range();
-    Trace mass{"learned", learnedLabel(scene), Role::Learned, Mark::Line, range.grid(Scene::gridSize),
-               scene.logRowMasses()};
+    Trace mass{"learned",  learnedLabel(scene),         Role::Learned,
+               Mark::Line, range.grid(Scene::gridSize), scene.logRowMasses()};
     for (double& value : mass.y) value = std::exp(std::min(value, 20.0));
     Trace starts{"observations", "data, own scale", Role::Stationary, Mark::Area};
     addHistogram(starts, scene.run().dataset->geometry.sorted, range, 48);

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/figure/builders.h"
 #include "core/experiment/choices.h"
+#include "core/figure/builders.h"
 
 namespace driftlab::figures {
 namespace {
@@ -48,7 +48,10 @@ Panel likelihoodPanel(const Scene& scene) {
                 "Held-out log-likelihood",
                 stepAxis(scene.run().training),
                 {"mean log p", {seen.low - margin, seen.high + margin}},
-                {level(scene, {"contrast", trainingOptions(scene.run().settings).offset ? "untrained" : "q alone", Role::Contrast}, untrained),
+                {level(scene,
+                       {"contrast", trainingOptions(scene.run().settings).offset ? "untrained" : "q alone",
+                        Role::Contrast},
+                       untrained),
                  historyInView(scene, {"learned", learnedLabel(scene), Role::Learned}, likelihood)}};
     if (const auto& pinned = scene.viewpoint().pinned; pinned && !pinned->truth)
         addPinned(panel, *pinned, likelihood);

@@ -63,7 +63,8 @@ private:
 };
 
 /// Lets each result that the next instruction reads stay in the processor, and stores only those read later.
-void chain(std::vector<Instruction>& instructions, const std::vector<std::size_t>& outputs, std::size_t inputs) {
+void chain(std::vector<Instruction>& instructions, const std::vector<std::size_t>& outputs,
+           std::size_t inputs) {
     std::vector<bool> isRead(inputs + instructions.size());
     for (const std::size_t output : outputs) isRead[output] = true;
     for (std::size_t i = 0; i < instructions.size(); ++i) {
@@ -113,7 +114,7 @@ Program::Program(const std::vector<Expression>& outputs, std::size_t inputs) {
     for (const Expression& output : outputs) outputs_.push_back(compiler.compile(output));
     instructions_ = std::move(compiler.instructions);
     chain(instructions_, outputs_, inputs);
- registerCount_ = reuseRegisters(instructions_, outputs_, inputs);
+    registerCount_ = reuseRegisters(instructions_, outputs_, inputs);
 }
 
 Points Program::operator()(const Points& points) const {

@@ -6,8 +6,8 @@
 
 #include "core/base/points.h"
 #include "core/formula/expression.h"
-#include "core/simd/instructions.h"
 #include "core/simd/floats.h"
+#include "core/simd/instructions.h"
 
 namespace driftlab {
 

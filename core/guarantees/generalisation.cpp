@@ -82,7 +82,8 @@ double BlockBound::spanFor(double gap) const {
 double estimateComplexity(const Task& task, const TrainingOptions& options, const Job& job) {
     const LabelledPairs sample = task.training.select(spreadIndices(task.training.size(), signedPairs));
     // The class is the model's, whatever the schedule that it was trained on.
-    const TrainingOptions fitting{.model = options.model, .seed = options.seed, .waves = options.waves, .hidden = options.hidden};
+    const TrainingOptions fitting{
+        .model = options.model, .seed = options.seed, .waves = options.waves, .hidden = options.hidden};
     std::vector<double> fits(signDraws);
     parallelFor(signDraws, [&](std::size_t draw) {
         fits[draw] = fitSigns(task, sample, fitting, Random(options.seed, Purpose::Signs, draw), job);

@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t chunk = 4096;
 
-
 /// Nearly z up to five deviations, and logarithmic beyond, so that an outlier cannot dominate a batch.
 float softened(double z) {
     constexpr float knee = 5;

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::size_t newtonSteps = 40;
 
-
 /// In standardised units, each axis k of x′ has a residual zₖ = θₖ·(1, x, x′₀, …, x′ₖ) that is standard
 /// normal. log p = Σ (log θₖ,last − zₖ²/2) + constant is concave in θ, which keeps a narrow kernel well
 /// conditioned.
@@ -78,7 +77,7 @@ public:
         : task_(task),
           loss_(loss),
           supply_(task),
-lots_(supply_.lots()),
+          lots_(supply_.lots()),
           parameters_(GaussianKernel::standard(static_cast<Eigen::Index>(task.training.pairs.dimension()))) {}
 
     [[nodiscard]] std::size_t epochs() const override { return newtonSteps; }
@@ -89,7 +88,10 @@ lots_(supply_.lots()),
 
     bool advance(std::size_t step, const Job& job) override {
         if (step == 0) {
-            parallelFor(lots_.size(), [&](std::size_t index) { job.throwIfCancelled(); lots_[index] = drawLot(index); });
+            parallelFor(lots_.size(), [&](std::size_t index) {
+                job.throwIfCancelled();
+                lots_[index] = drawLot(index);
+            });
             here_ = expand(parameters_, job);
         }
         for (int attempt = 0; attempt < 30 && !converged_; ++attempt, damping_ *= 4) {
@@ -122,7 +124,8 @@ private:
     [[nodiscard]] Lot drawLot(std::size_t index) const {
         Lot lot{supply_.lot(index), {}};
         lot.logFalse = finiteLogContrast(*task_.contrast, lot.labelled.pairs);
-        std::ranges::transform(lot.logFalse, supply_.logExcess(lot.labelled.pairs), lot.logFalse.begin(), std::plus<>());
+        std::ranges::transform(lot.logFalse, supply_.logExcess(lot.labelled.pairs), lot.logFalse.begin(),
+                               std::plus<>());
         return lot;
     }
 
@@ -136,9 +139,7 @@ private:
             const double logit = logP[i] - lot.logFalse[i];
             const double label = lot.labelled.labels[i];
             const double h = sigmoid(logit);
-            loss += loss_ == Loss::Squared
-                        ? (h - label) * (h - label)
-                        : logisticLoss(logit, label);
+            loss += loss_ == Loss::Squared ? (h - label) * (h - label) : logisticLoss(logit, label);
             pulls[i] = slopePerMiss(loss_, h) * (h - label);
             weights[i] = slopePerMiss(loss_, h) * h * (1 - h);
         }
@@ -166,7 +167,7 @@ private:
     const Task& task_;
     Loss loss_;
     PairSupply supply_;
- std::vector<Lot> lots_;
+    std::vector<Lot> lots_;
     Eigen::VectorXd parameters_;
     Expansion here_;
     double damping_ = 4;  ///< Short first steps stay clear of regions where h is saturated.

@@ -25,13 +25,18 @@ bool Learner::finish(const Job& job) {
 
 void requireAffordable(const TrainingOptions& options, std::size_t pairs, std::size_t fits) {
     if (pairs > limits::pairsInEpoch) {
-        throw InputError("negatives", fmt::format("An epoch would have up to {} pairs, and the limit is {}. Use fewer negatives or fewer samples.", countText(pairs), countText(limits::pairsInEpoch)));
+        throw InputError("negatives", fmt::format("An epoch would have up to {} pairs, and the limit is {}. "
+                                                  "Use fewer negatives or fewer samples.",
+                                                  countText(pairs), countText(limits::pairsInEpoch)));
     }
-    const double operations = options.model == Model::Network ? networkOperations(options, pairs) * static_cast<double>(fits) : 0;
+    const double operations =
+        options.model == Model::Network ? networkOperations(options, pairs) * static_cast<double>(fits) : 0;
     if (operations > limits::trainingOperations) {
         throw InputError(fits > 1 ? "replicates" : "epochs",
                          fmt::format("Training would take {} operations, and the limit is {}. Use fewer "
-                                     "{}, fewer samples or a smaller network.", roundedText(operations, 2), roundedText(limits::trainingOperations), fits > 1 ? "replicates" : "epochs"));
+                                     "{}, fewer samples or a smaller network.",
+                                     roundedText(operations, 2), roundedText(limits::trainingOperations),
+                                     fits > 1 ? "replicates" : "epochs"));
     }
 }
 

@@ -7,15 +7,15 @@
 
 #include "core/base/random.h"
 #include "core/learn/loss.h"
-#include "core/simd/floats.h"
 #include "core/simd/dense.h"
+#include "core/simd/floats.h"
 
 namespace driftlab {
 
 /// A dense network with SiLU units and one output, the logit of h.
 ///
-/// The first layer may also see waves of each feature z: the sine and cosine of 2z, 4z, and so on. A network of
-/// z alone takes very long to learn a narrow well that holds few of the pairs.
+/// The first layer may also see waves of each feature z: the sine and cosine of 2z, 4z, and so on. A network
+/// of z alone takes very long to learn a narrow well that holds few of the pairs.
 ///
 /// Each hidden layer is padded to the width that the vector kernels need. A padding unit has zero weights in
 /// and out, so its gradient is zero and it stays out of the model.
@@ -55,11 +55,11 @@ public:
         static constexpr std::size_t tile = 64;
 
         [[nodiscard]] simd::Strided inputOf(std::size_t layer, std::size_t rows) const;
- void forward(const float* features, std::span<float> logits, bool keepSlopes);
-        void backward( std::span<const float> logitSlopes, std::span<float> gradient);
+        void forward(const float* features, std::span<float> logits, bool keepSlopes);
+        void backward(std::span<const float> logitSlopes, std::span<float> gradient);
 
         const Network& network_;
- simd::AlignedFloats inputs_;  ///< A line of `tile` for each feature, and then for each wave.
+        simd::AlignedFloats inputs_;  ///< A line of `tile` for each feature, and then for each wave.
         std::vector<simd::AlignedFloats> values_;
         std::vector<simd::AlignedFloats> slopes_;
         std::vector<simd::AlignedFloats> transposed_;
@@ -80,7 +80,7 @@ private:
     [[nodiscard]] std::size_t outputBias() const { return outputWeights() + layers_.back().width; }
 
     std::size_t features_;
- std::vector<Layer> layers_;
+    std::vector<Layer> layers_;
     simd::AlignedFloats parameters_;
 };
 

@@ -75,9 +75,9 @@ private:
         const std::string above = group(depth, tight);
         const std::string below = group(depth, tight);
         std::string inLine = "(" + above + ")/(" + below + ")";
- // Under a root or a power, the stroke must not escape.
- if (depth > 0) return "[" + inLine + "]";
- if (ink_.empty()) return inLine;
+        // Under a root or a power, the stroke must not escape.
+        if (depth > 0) return "[" + inLine + "]";
+        if (ink_.empty()) return inLine;
         return fmt::format(
             "</td><td valign=middle><table cellspacing=0 cellpadding=2><tr><td align=center "
             "style='border-bottom:1px solid {}'>{}</td></tr>"

@@ -8,7 +8,8 @@ namespace driftlab {
 /// A symmetric matrix that is 0 beyond `reach` places from its diagonal.
 class BandMatrix {
 public:
-    BandMatrix(std::size_t size, std::size_t reach) : size_(size), reach_(reach), entries_(size * (reach + 1)) {}
+    BandMatrix(std::size_t size, std::size_t reach)
+        : size_(size), reach_(reach), entries_(size * (reach + 1)) {}
 
     /// For row ≤ column ≤ row + reach.
     double& operator()(std::size_t row, std::size_t column) { return entries_[row * reach_ + column]; }

@@ -59,7 +59,8 @@ std::vector<double> Gaussian::logConditional(const PointPairs& pairs) const {
     std::vector<double> values(pairs.size());
     for (std::size_t k = pairs.dimension(); k < dimension(); ++k) {
         const double constant = std::log(factor(k, k)) + std::log(2 * std::numbers::pi) / 2;
-        for (std::size_t i = 0; i < values.size(); ++i) values[i] -= constant + std::min(1e200, z(i, k) * z(i, k)) / 2;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] -= constant + std::min(1e200, z(i, k) * z(i, k)) / 2;
     }
     return values;
 }

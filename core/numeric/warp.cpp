@@ -16,11 +16,14 @@ Warp::Warp(std::span<const double> sample) {
     };
     const auto [lowest, highest] = std::ranges::minmax(sample);
     Interval bulk = middleOf(10);
-    if (bulk.width() == 0) bulk = highest > lowest ? Interval{lowest, highest} : Interval{lowest - 1, lowest + 1};
+    if (bulk.width() == 0)
+        bulk = highest > lowest ? Interval{lowest, highest} : Interval{lowest - 1, lowest + 1};
     centre_ = bulk.middle();
     scale_ = bulk.width() / 2;
     const Interval believable = bulk.padded(15);
-    span_ = Interval{squashed(believable.clamp(std::min(lowest, bulk.low))), squashed(believable.clamp(std::max(highest, bulk.high)))}.padded(0.02);
+    span_ = Interval{squashed(believable.clamp(std::min(lowest, bulk.low))),
+                     squashed(believable.clamp(std::max(highest, bulk.high)))}
+                .padded(0.02);
 }
 
 std::vector<double> Warp::lengths(std::size_t parts) const {

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <span>
 
-#include "core/base/interval.h"
 #include <vector>
+#include "core/base/interval.h"
 
 namespace driftlab {
 
-/// A smooth map of a sample's range onto [0, 1]. It is nearly linear over the bulk and logarithmic far out, so
-/// that an even grid on it serves heavy tails too. Wild outliers are left outside.
+/// A smooth map of a sample's range onto [0, 1]. It is nearly linear over the bulk and logarithmic far out,
+/// so that an even grid on it serves heavy tails too. Wild outliers are left outside.
 class Warp {
 public:
     explicit Warp(std::span<const double> sample);
@@ -17,8 +17,8 @@ public:
     [[nodiscard]] double shareOf(double x) const { return span_.fractionOf(squashed(x)); }
     [[nodiscard]] double placeOf(double share) const { return centre_ + scale_ * std::sinh(span_.at(share)); }
 
-/// The lengths of the stretches that map to equal parts.
- [[nodiscard]] std::vector<double> lengths(std::size_t parts) const;
+    /// The lengths of the stretches that map to equal parts.
+    [[nodiscard]] std::vector<double> lengths(std::size_t parts) const;
 
 private:
     [[nodiscard]] double squashed(double x) const {

@@ -58,7 +58,8 @@ RestartedFit RestartedFit::of(const Snapshot& run, const BaseChain& base, const 
     const std::shared_ptr<const Task> task = taskFor(settings, choice, dataset, run.process, job);
     Training training;
     if (!task || !runTraining(task, nullptr, trainingOptions(settings), 1, training, job))
-        throw InputError("learning_rate", "Training on the restarted series diverged. Lower the learning rate.");
+        throw InputError("learning_rate",
+                         "Training on the restarted series diverged. Lower the learning rate.");
     const std::shared_ptr<const LearnedKernel> kernel = training.checkpoints.back().kernel;
     const Scores scores = Scorer(task, run.truth.get(), job).quick(*kernel);
     return {kernel, scores};

@@ -22,7 +22,9 @@ std::vector<double> PairPlane::shearsFor(const Geometry& geometry) {
 }
 
 PointPairs PairPlane::centres(std::size_t size) const {
-    const auto middleOf = [&](std::size_t part) { return (static_cast<double>(part) + 0.5) / static_cast<double>(size); };
+    const auto middleOf = [&](std::size_t part) {
+        return (static_cast<double>(part) + 0.5) / static_cast<double>(size);
+    };
     std::vector<double> ends(size);
     for (std::size_t j = 0; j < size; ++j) ends[j] = ends_.placeOf(middleOf(j));
     PointPairs pairs{Points(size * size, 1), Points(size * size, 1)};

@@ -31,11 +31,13 @@ bool isSymmetric(const PointPairs& parts, std::size_t merged) {
     const std::size_t cells = axes == 1 ? cuts : cuts * cuts;
     const auto cellOf = [&](const Points& points, std::size_t i) {
         std::size_t cell = 0;
-        for (std::size_t k = 0; k < axes; ++k) cell = cell * cuts + static_cast<std::size_t>(points(i, k)) / merged;
+        for (std::size_t k = 0; k < axes; ++k)
+            cell = cell * cuts + static_cast<std::size_t>(points(i, k)) / merged;
         return cell;
     };
     std::vector<double> counts(cells * cells);
-    for (std::size_t i = 0; i < parts.size(); ++i) ++counts[cellOf(parts.from, i) * cells + cellOf(parts.to, i)];
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        ++counts[cellOf(parts.from, i) * cells + cellOf(parts.to, i)];
 
     double statistic = 0;
     double terms = 0;

@@ -65,8 +65,8 @@ struct AdamState {
 };
 
 /// Changes the entries from `first` up to `end`. The gradient is the sum of `parts`, taken in order.
-void adam(const AdamStep& step, std::span<const float* const> parts, const AdamState& state, std::size_t first,
-          std::size_t end);
+void adam(const AdamStep& step, std::span<const float* const> parts, const AdamState& state,
+          std::size_t first, std::size_t end);
 
 /// Does nothing but multiply and add, to show what a core can do. Returns how many operations that was.
 double saturate(std::size_t rounds);

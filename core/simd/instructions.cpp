@@ -35,7 +35,8 @@ HWY_INLINE void load(const Operand& operand, const double* registers, Slab& slab
 }
 
 HWY_INLINE void store(const Slab& slab, double* values) {
-    for (std::size_t v = 0; v < slabVectors; ++v) hn::StoreU(slab[v], Doubles(), values + v * hn::Lanes(Doubles()));
+    for (std::size_t v = 0; v < slabVectors; ++v)
+        hn::StoreU(slab[v], Doubles(), values + v * hn::Lanes(Doubles()));
 }
 
 /// Within the range where Highway's functions hold. Anything else comes out as NaN.
@@ -45,7 +46,9 @@ HWY_INLINE Vector usualValue(Op op, Vector a, Vector b) {
     const auto within = [&](Vector x, double low, double high) {
         return hn::IfThenElse(hn::And(hn::Gt(x, hn::Set(d, low)), hn::Lt(x, hn::Set(d, high))), x, unknown);
     };
-    const auto known = [&](Vector argument, Vector value) { return hn::IfThenElse(hn::Eq(argument, argument), value, unknown); };
+    const auto known = [&](Vector argument, Vector value) {
+        return hn::IfThenElse(hn::Eq(argument, argument), value, unknown);
+    };
     const auto logarithm = [&](Vector x) { return known(within(x, 1e-300, 1e300), hn::Log(d, x)); };
     const auto exponential = [&](Vector x) {
         // Subnormal results would be slow.
@@ -67,13 +70,15 @@ HWY_INLINE Vector usualValue(Op op, Vector a, Vector b) {
 HWY_NOINLINE void evaluate(const Instruction& instruction, double* registers, std::size_t count) {
     const Doubles d;
     const auto vectorAt = [&](const Operand& operand, std::size_t i) {
-        return operand.isNumber() ? hn::Set(d, operand.number) : hn::LoadU(d, registers + operand.index * blockSize + i);
+        return operand.isNumber() ? hn::Set(d, operand.number)
+                                  : hn::LoadU(d, registers + operand.index * blockSize + i);
     };
     const auto valueAt = [&](const Operand& operand, std::size_t i) {
         return operand.isNumber() ? operand.number : registers[operand.index * blockSize + i];
     };
     for (std::size_t first = 0; first < count; first += hn::Lanes(d)) {
-        const Vector values = usualValue(instruction.op, vectorAt(instruction.a, first), vectorAt(instruction.b, first));
+        const Vector values =
+            usualValue(instruction.op, vectorAt(instruction.a, first), vectorAt(instruction.b, first));
         double* target = registers + instruction.target * blockSize + first;
         if (hn::AllTrue(d, hn::Eq(values, values))) {
             hn::StoreU(values, d, target);
@@ -82,7 +87,9 @@ HWY_NOINLINE void evaluate(const Instruction& instruction, double* registers, st
         std::array<double, hn::MaxLanes(Doubles())> usual{};
         hn::StoreU(values, d, usual.data());
         for (std::size_t i = 0; i < std::min(count - first, hn::Lanes(d)); ++i) {
-            target[i] = std::isnan(usual[i]) ? calculate(instruction.op, valueAt(instruction.a, first + i), valueAt(instruction.b, first + i)) : usual[i];
+            target[i] = std::isnan(usual[i]) ? calculate(instruction.op, valueAt(instruction.a, first + i),
+                                                         valueAt(instruction.b, first + i))
+                                             : usual[i];
         }
     }
 }
@@ -114,16 +121,18 @@ HWY_INLINE void applyTo(Slab& held, const Instruction& instruction, const double
             for (std::size_t v = 0; v < slabVectors; ++v) held[v] = apply<op>(held[v], otherAt(v));
         }
     };
-    if (other.isNumber()) return combine([number = hn::Set(Doubles(), other.number)](std::size_t) HWY_ATTR { return number; });
+    if (other.isNumber())
+        return combine([number = hn::Set(Doubles(), other.number)](std::size_t) HWY_ATTR { return number; });
     const double* values = registers + other.index * blockSize;
-    combine([values](std::size_t v) HWY_ATTR { return hn::LoadU(Doubles(), values + v * hn::Lanes(Doubles())); });
+    combine([values](std::size_t v)
+                HWY_ATTR { return hn::LoadU(Doubles(), values + v * hn::Lanes(Doubles())); });
 }
 
 }  // namespace
 
 HWY_FLATTEN void executeAll(std::span<const Instruction> instructions, double* registers, std::size_t count) {
     const std::size_t slabSize = slabVectors * hn::Lanes(Doubles());
-    
+
     for (std::size_t first = 0; first < count; first += slabSize) {
         double* slab = registers + first;
         Slab held;

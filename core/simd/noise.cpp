@@ -7,7 +7,6 @@
 #define HWY_TARGET_INCLUDE "core/simd/noise.cpp"
 #include <hwy/foreach_target.h>
 
-
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -74,28 +73,37 @@ HWY_INLINE Vector asNumber(Word bits) {
 /// √(−2 log u), for the u on (0, 1] that the top 31 bits give.
 HWY_INLINE Vector radiusOf(Word bits) {
     const Floats d;
-    const Vector u = hn::MulAdd(asNumber(hn::ShiftRight<1>(bits)), hn::Set(d, 0x1p-31F), hn::Set(d, 0x1p-32F));
+    const Vector u =
+        hn::MulAdd(asNumber(hn::ShiftRight<1>(bits)), hn::Set(d, 0x1p-31F), hn::Set(d, 0x1p-32F));
     // u = 2ⁿ(1 + m), with 1 + m between √½ and √2.
     const auto whole = hn::BitCast(Integers(), u);
     const auto n = hn::ShiftRight<23>(hn::Sub(whole, hn::Set(Integers(), 0x3F3504F3)));
     const Vector m = hn::Sub(hn::BitCast(d, hn::Sub(whole, hn::ShiftLeft<23>(n))), hn::Set(d, 1));
-    const Vector near = hn::Mul(m, polynomial(m, -0.19790701F, 0.32252496F, -0.34556412F, 0.39826696F, -0.49937814F, 0.66669212F, -1.0000075F, 1.9999999F));
-    return hn::Sqrt(hn::Abs(hn::MulAdd(hn::ConvertTo(d, n), hn::Set(d, 2 * std::numbers::ln2_v<float>), near)));
+    const Vector near = hn::Mul(m, polynomial(m, -0.19790701F, 0.32252496F, -0.34556412F, 0.39826696F,
+                                              -0.49937814F, 0.66669212F, -1.0000075F, 1.9999999F));
+    return hn::Sqrt(
+        hn::Abs(hn::MulAdd(hn::ConvertTo(d, n), hn::Set(d, 2 * std::numbers::ln2_v<float>), near)));
 }
 
 /// The bits are an angle, as a share of the turn. It is a number of half turns and a rest within a quarter.
 HWY_INLINE void storePolar(Vector radius, Word bits, float* first, float* second) {
     const Floats d;
-    const Vector rest = hn::Mul(asNumber(hn::ShiftLeft<1>(bits)), hn::Set(d, std::numbers::pi_v<float> * 0x1p-32F));
+    const Vector rest =
+        hn::Mul(asNumber(hn::ShiftLeft<1>(bits)), hn::Set(d, std::numbers::pi_v<float> * 0x1p-32F));
     const Vector isOdd = hn::BitCast(d, hn::Add(bits, hn::Set(Words(), 1U << 30U)));
     const Vector length = hn::Or(radius, hn::And(isOdd, hn::SignBit(d)));
     const Vector square = hn::Mul(rest, rest);
-    hn::StoreU(hn::Mul(length, polynomial(square, 2.3152417e-05F, -0.001385363F, 0.041663573F, -0.49999905F, 0.99999995F)), d, first);
-    hn::StoreU(hn::Mul(hn::Mul(length, rest), polynomial(square, 2.6051076e-06F, -0.00019809017F, 0.0083330502F, -0.16666658F, 1.0F)), d, second);
+    hn::StoreU(hn::Mul(length, polynomial(square, 2.3152417e-05F, -0.001385363F, 0.041663573F, -0.49999905F,
+                                          0.99999995F)),
+               d, first);
+    hn::StoreU(hn::Mul(hn::Mul(length, rest), polynomial(square, 2.6051076e-06F, -0.00019809017F,
+                                                         0.0083330502F, -0.16666658F, 1.0F)),
+               d, second);
 }
 
 template <std::size_t ways>
-HWY_INLINE void drawVectors(std::uint64_t key, const std::uint32_t* streams, std::uint32_t draw, float* first, float* second) {
+HWY_INLINE void drawVectors(std::uint64_t key, const std::uint32_t* streams, std::uint32_t draw, float* first,
+                            float* second) {
     const std::size_t lanes = hn::Lanes(Floats());
     Counters<ways> counters;
     for (std::size_t w = 0; w < ways; ++w) {
@@ -114,7 +122,8 @@ void drawNormalPairs(std::uint64_t key, const std::uint32_t* streams, std::uint3
                      float* first, float* second) {
     const std::size_t lanes = hn::Lanes(Floats());
     std::size_t i = 0;
-    for (; i + 3 * lanes < count; i += 4 * lanes) drawVectors<4>(key, streams + i, draw, first + i, second + i);
+    for (; i + 3 * lanes < count; i += 4 * lanes)
+        drawVectors<4>(key, streams + i, draw, first + i, second + i);
     for (; i < count; i += lanes) drawVectors<1>(key, streams + i, draw, first + i, second + i);
 }
 

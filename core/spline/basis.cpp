@@ -14,7 +14,8 @@ std::array<double, 4> cubicWeights(double t) {
 }  // namespace
 
 TensorBasis::TensorBasis(std::size_t spans) : spans_(spans) {
-    for (std::size_t k = 0; k < cellsPerSpan; ++k) atCell_[k] = cubicWeights((static_cast<double>(k) + 0.5) / cellsPerSpan);
+    for (std::size_t k = 0; k < cellsPerSpan; ++k)
+        atCell_[k] = cubicWeights((static_cast<double>(k) + 0.5) / cellsPerSpan);
 }
 
 double TensorBasis::valueAt(std::span<const double> coefficients, double across, double up) const {
@@ -28,7 +29,8 @@ double TensorBasis::valueAt(std::span<const double> coefficients, double across,
     double value = 0;
     for (std::size_t a = 0; a < 4; ++a) {
         double line = 0;
-        for (std::size_t b = 0; b < 4; ++b) line += columnWeights[b] * coefficients[(row + a) * side() + column + b];
+        for (std::size_t b = 0; b < 4; ++b)
+            line += columnWeights[b] * coefficients[(row + a) * side() + column + b];
         value += rowWeights[a] * line;
     }
     return value;
@@ -40,7 +42,8 @@ std::vector<double> TensorBasis::onCells(std::span<const double> coefficients) c
     for (std::size_t a = 0; a < side(); ++a) {
         for (std::size_t j = 0; j < n; ++j) {
             for (std::size_t b = 0; b < 4; ++b)
-                lines[a * n + j] += atCell_[j % cellsPerSpan][b] * coefficients[a * side() + j / cellsPerSpan + b];
+                lines[a * n + j] +=
+                    atCell_[j % cellsPerSpan][b] * coefficients[a * side() + j / cellsPerSpan + b];
         }
     }
     std::vector<double> values(n * n);
@@ -59,7 +62,8 @@ std::vector<double> TensorBasis::gathered(std::span<const double> values) const 
     for (std::size_t i = 0; i < n; ++i) {
         for (std::size_t a = 0; a < 4; ++a) {
             const double weight = atCell_[i % cellsPerSpan][a];
-            for (std::size_t j = 0; j < n; ++j) lines[(i / cellsPerSpan + a) * n + j] += weight * values[i * n + j];
+            for (std::size_t j = 0; j < n; ++j)
+                lines[(i / cellsPerSpan + a) * n + j] += weight * values[i * n + j];
         }
     }
     std::vector<double> sums(size());
@@ -93,7 +97,8 @@ BandMatrix TensorBasis::gram(std::span<const double> weights) const {
             for (std::size_t b = 0; b < 4; ++b) {
                 const double weight = lines[(3 * a + c) * n + j] * here[b];
                 for (std::size_t d = a == c ? b : 0; d < 4; ++d)
-                    matrix(a * side() + j / cellsPerSpan + b, c * side() + j / cellsPerSpan + d) += weight * here[d];
+                    matrix(a * side() + j / cellsPerSpan + b, c * side() + j / cellsPerSpan + d) +=
+                        weight * here[d];
             }
         }
     };

@@ -11,8 +11,8 @@ namespace driftlab {
 
 /// Products of cubic B-splines on even knots over the unit square. Coefficient (a, b) is at a·side + b.
 ///
-/// It also works on a grid of cells, four to a knot's span on each axis, with cell (i, j) at i·cells + j. There
-/// every sum is taken one axis at a time.
+/// It also works on a grid of cells, four to a knot's span on each axis, with cell (i, j) at i·cells + j.
+/// There every sum is taken one axis at a time.
 class TensorBasis {
 public:
     static constexpr std::size_t cellsPerSpan = 4;

@@ -16,7 +16,8 @@ void count(const LabelledPairs& lot, const PairPlane& plane, std::size_t cells, 
     double from = infinity;
     std::optional<std::size_t> row;
     for (std::size_t i = 0; i < lot.size(); ++i) {
-        if (std::exchange(from, lot.pairs.from(i, 0)) != lot.pairs.from(i, 0)) row = partHolding(plane.across(from), cells);
+        if (std::exchange(from, lot.pairs.from(i, 0)) != lot.pairs.from(i, 0))
+            row = partHolding(plane.across(from), cells);
         if (!row) continue;
         if (lot.labels[i] == 0 && starts != nullptr) {
             ++(*starts)[*row];
@@ -28,8 +29,8 @@ void count(const LabelledPairs& lot, const PairPlane& plane, std::size_t cells, 
 
 }  // namespace
 
-BinnedPairs BinnedPairs::of(const Task& task, const PairSupply& supply, const Offset& offset, const PairPlane& plane,
-                            std::size_t cells, const Job& job) {
+BinnedPairs BinnedPairs::of(const Task& task, const PairSupply& supply, const Offset& offset,
+                            const PairPlane& plane, std::size_t cells, const Job& job) {
     const PointPairs centres = plane.centres(cells);
     const Counts none{std::vector<double>(centres.size()), std::vector<double>(centres.size())};
     BinnedPairs binned{std::vector<Counts>(foldCount, none), none, {}};
@@ -46,12 +47,15 @@ BinnedPairs BinnedPairs::of(const Task& task, const PairSupply& supply, const Of
     parallelFor(foldCount, [&](std::size_t f) {
         Counts& fold = binned.folds[f];
         std::vector<double> starts(cells);
-        for (std::size_t lot = f * supply.lots() / foldCount; lot < (f + 1) * supply.lots() / foldCount; ++lot) {
+        for (std::size_t lot = f * supply.lots() / foldCount; lot < (f + 1) * supply.lots() / foldCount;
+             ++lot) {
             job.throwIfCancelled();
-            count(fresh ? supply.undrawnLot(lot) : supply.lot(lot), plane, cells, fold, fresh ? &starts : nullptr);
+            count(fresh ? supply.undrawnLot(lot) : supply.lot(lot), plane, cells, fold,
+                  fresh ? &starts : nullptr);
         }
         for (std::size_t i = 0; i < cells; ++i) {
-            for (std::size_t j = 0; j < cells; ++j) fold.drawn[i * cells + j] += starts[i] * expected[i * cells + j];
+            for (std::size_t j = 0; j < cells; ++j)
+                fold.drawn[i * cells + j] += starts[i] * expected[i * cells + j];
         }
     });
     for (const Counts& fold : binned.folds) {

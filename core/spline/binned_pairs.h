@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/base/job.h"
 #include "core/learn/offset.h"
 #include "core/series/pair_plane.h"
-#include "core/base/job.h"
 
 namespace driftlab {
 
@@ -16,13 +16,13 @@ struct BinnedPairs {
         std::vector<double> drawn;
     };
 
-    std::vector<Counts> folds;    ///< Consecutive stretches of the series.
+    std::vector<Counts> folds;  ///< Consecutive stretches of the series.
     Counts all;
     std::vector<double> offsets;  ///< The fixed part of the logit at each cell's centre, for these pairs.
 
     /// Fresh negatives are counted by their expectation, which is what endless draws would come to.
-    static BinnedPairs of(const Task& task, const PairSupply& supply, const Offset& offset, const PairPlane& plane,
-                          std::size_t cells, const Job& job);
+    static BinnedPairs of(const Task& task, const PairSupply& supply, const Offset& offset,
+                          const PairPlane& plane, std::size_t cells, const Job& job);
 };
 
 }  // namespace driftlab

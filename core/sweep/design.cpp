@@ -11,10 +11,10 @@
 #include "core/base/limits.h"
 #include "core/base/named.h"
 #include "core/contrast/catalogue.h"
+#include "core/experiment/choices.h"
 #include "core/experiment/constants.h"
 #include "core/process/presets.h"
 #include "core/sweep/table.h"
-#include "core/experiment/choices.h"
 
 namespace driftlab {
 namespace {

@@ -21,7 +21,7 @@ public:
         rows().addWidget(row_);
         connect(row_, &ValueRow::entered, this, &ValueField::enter);
         connect(row_, &ValueRow::finished, &document, &Document::endGesture);
-connect(row_, &ValueRow::heldChanged, &document, &Document::setHeld);
+        connect(row_, &ValueRow::heldChanged, &document, &Document::setHeld);
     }
 
 private:

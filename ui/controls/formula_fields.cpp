@@ -179,7 +179,7 @@ private:
                  [&](Settings& settings) { setting().assign(settings, (name + '=' + text).toStdString()); });
         });
         connect(row, &ValueRow::finished, &document(), &Document::endGesture);
-connect(row, &ValueRow::heldChanged, &document(), &Document::setHeld);
+        connect(row, &ValueRow::heldChanged, &document(), &Document::setHeld);
     }
 
     std::vector<UsedConstant> shown_;

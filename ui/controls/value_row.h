@@ -34,7 +34,7 @@ public:
 signals:
     void entered(const QString& text);
     void finished();
- void heldChanged(bool held);
+    void heldChanged(bool held);
 
 private:
     [[nodiscard]] QString textAt(int position) const;

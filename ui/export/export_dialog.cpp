@@ -67,6 +67,7 @@ ExportDialog::ExportDialog(QWidget* window)
     setWindowTitle(tr("Export"));
     setObjectName("export-dialog");
     auto* form = new QFormLayout;
+    form->setHorizontalSpacing(12);
     form->addRow(tr("&What"), what_);
     form->addRow(tr("&Format"), format_);
     form->addRow(tr("&Moving"), motion_);

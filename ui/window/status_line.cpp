@@ -79,7 +79,7 @@ void StatusLine::announce(const QString& message) {
 
 QString StatusLine::activity() const {
     if (const Snapshot* working = session_.working()) {
- if (session_.run().isPreview && working->phase != Phase::Previewing) return tr("Preview; refining");
+        if (session_.run().isPreview && working->phase != Phase::Previewing) return tr("Preview; refining");
         return session_.playback().enough() ? tr("Paused") : QString::fromUtf8(nameOf(working->phase));
     }
     if (session_.run().outcome == Outcome::Diverged) return tr("Training diverged");

@@ -53,7 +53,8 @@ void Timeline::showRun() {
     const Training& training = session_.run().training;
     if (training.checkpoints.empty()) return moment_->clear();
     if (session_.run().isPreview)
-        return moment_->setText(tr("preview from %1 samples").arg(QString::fromStdString(countText(session_.run().series->size()))));
+        return moment_->setText(tr("preview from %1 samples")
+                                    .arg(QString::fromStdString(countText(session_.run().series->size()))));
     const QSignalBlocker quiet(slider_);
     slider_->setMaximum(static_cast<int>(training.plannedCheckpoints) - 1);
     if (!slider_->isSliderDown()) slider_->setValue(static_cast<int>(session_.checkpoint()));
