@@ -27,10 +27,10 @@ int openWindow(const Invocation& invocation);
 void writeSheet(const Sheet& sheet, const std::string& path);
 
 /// Throws an InputError for a measured series that has no potential.
-void requirePotential(const Settings& settings);
+void requireProcess(const Settings& settings);
 /// Describes it in the report too.
 std::shared_ptr<const Process> processOf(const Settings& settings, Report& report);
-void describePotential(const Potential& potential, double eta, Report& report);
+void describeProcess(const Process& process, double eta, Report& report);
 
 /// Runs the whole pipeline under a progress bar, and passes its warnings on. Throws unless it completes.
 Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& report);

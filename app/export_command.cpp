@@ -70,6 +70,7 @@ Depiction subjectOf(const Invocation& invocation) {
     if (request.figure || request.view) {
         subject.figure = request.figure.value_or("");
         subject.view = request.view.value_or("");
+        subject.plots.clear();
     }
     if (request.animate && subject.figure.empty() && subject.view.empty())
         subject.figure = findNamed(motions(), *request.animate, "animate").usualFigure;

@@ -23,8 +23,8 @@ void describeData(const Snapshot& run, Report& report) {
     const std::size_t trainingPairs = PairSupply(*run.task).size();
     report["training_pairs"] = trainingPairs;
     report["held_out_pairs"] = run.task->heldOut.size();
-    report.say("Observations", fmt::format("{} of {}, with mean {}", countText(series.size()), series.name,
-                                           roundedText(meanOf(series.values).front(), 5)));
+    report.say("Observations", fmt::format("{} of {}, with mean {}", countText(series.size()), series.title(),
+                                           stateText(meanOf(series.values), 5)));
     report.say("Transitions", countText(transitions));
     report.say("Pairs", fmt::format("{} to train on, {} held out", countText(trainingPairs),
                                     countText(run.task->heldOut.size())));
@@ -46,6 +46,7 @@ void describeScores(const Snapshot& run, Report& report) {
         add("epsilon_star", "Least possible loss ε*", references->epsilonStar, 5);
         add("excess_risk", "Excess risk", scores.truth->excessRisk, 3);
         add("kl", "KL from the truth", scores.truth->kl, 3);
+        if (scores.truth->klError) add("kl_error", "  its standard error", *scores.truth->klError, 2);
         add("euler_kl", "KL of one Euler step", references->eulerKl, 3);
         add("total_variation", "Total variation", scores.truth->totalVariation, 3);
     }
@@ -89,7 +90,7 @@ void describeBand(const Snapshot& run, const PointPairs& at, const std::vector<d
     report["density_high"] = band.high;
     for (std::size_t i = 0; i < at.size(); ++i) {
         report.say(
-            fmt::format("95% band at ({}, {})", roundedText(at.from(i, 0), 8), roundedText(at.to(i, 0), 8)),
+            fmt::format("95% band at ({}, {})", stateText(at.from.state(i), 8), stateText(at.to.state(i), 8)),
             roundedText(band.low[i], 4) + " to " + roundedText(band.high[i], 4));
     }
 }
@@ -113,13 +114,14 @@ Snapshot runToEnd(const Settings& settings, std::size_t checkpoints, Report& rep
 }
 
 Report learn(const Invocation& invocation) {
-    const PointPairs at = invocation.at ? readPairs(*invocation.at) : PointPairs();
+    const PointPairs at =
+        invocation.at ? readPairs(*invocation.at, invocation.settings.stateDimension()) : PointPairs();
     Report report;
     Settings settings = invocation.settings;
     if (std::exchange(settings.uncertainty, settings.uncertainty && at.size() > 0) && at.size() == 0)
         report.warn("The uncertainty band is reported at the points of --at FILE, and there are none.");
     const Snapshot run = runToEnd(settings, 1, report);
-    if (run.process) describePotential(run.process->potential(), run.settings.eta, report);
+    if (run.process) describeProcess(*run.process, run.settings.eta, report);
     describeData(run, report);
     describeScores(run, report);
     const LearnedKernel& kernel = *run.training.checkpoints.back().kernel;

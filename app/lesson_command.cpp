@@ -4,6 +4,7 @@
 #include "app/progress_bar.h"
 #include "core/base/text.h"
 #include "core/experiment/pipeline.h"
+#include "core/figure/gallery.h"
 #include "core/lesson/claims.h"
 #include "core/publish/sheet.h"
 
@@ -14,6 +15,23 @@ std::shared_ptr<const Snapshot> completed(Pipeline& pipeline, const Settings& se
     auto run = std::make_shared<const Snapshot>(pipeline.run(settings));
     if (run->problem) throw InputError(*run->problem);
     return run;
+}
+
+/// Draws the step's plots, which is the only way to know their curves' names.
+void requireHiddenCurves(const LessonStep& step, Scene& scene) {
+    const Depiction& shown = *step.experiment.depiction;
+    std::vector<std::string> keys;
+    for (const std::string& name : shown.hidden.empty() ? std::vector<std::string>() : figuresOf(shown)) {
+        figureNamed(name).requireDrawable(scene.run().settings);
+        for (const Panel& panel : figureNamed(name).builder(scene).value_or(Figure())) {
+            for (const Trace& trace : panel.traces) keys.push_back(trace.key);
+        }
+    }
+    for (const std::string& key : shown.hidden) {
+        if (std::ranges::count(keys, key) == 0)
+            throw InputError("lesson", fmt::format("It hides {}, and its plots have only: {}.", inQuotes(key),
+                                                   joined(keys)));
+    }
 }
 
 /// Returns how many claims are false.
@@ -30,6 +48,7 @@ std::size_t checkLesson(const Lesson& lesson, Report& report) {
             const Viewpoint viewpoint =
                 viewpointOf(step.experiment, pinned ? completed(forPins, *pinned) : nullptr);
             scene.show(completed(pipeline, step.experiment.settings), viewpoint);
+            requireHiddenCurves(step, scene);
             for (const Claim& claim : step.claims) {
                 const double value = valueOf(claim, scene);
                 const bool holds = claim.between.contains(value);

@@ -5,6 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/formula/printer.h"
+#include "core/process/state_space.h"
 #include "core/series/series_file.h"
 #include "core/series/simulate.h"
 
@@ -13,19 +14,31 @@ namespace {
 
 /// Beyond this, the true kernel is short of what it promises for a smooth f.
 constexpr double promisedError = 1e-6;
+/// The same on the plane, and for an Itô diffusion.
+constexpr double looserPromise = 1e-3;
 
 void describeLaw(const Process& process, Report& report) {
-    const Law& law = process.stationary();
-    const Interval domain = law.mesh().range();
-    // Rounding leaves about this much in the mean of a symmetric law.
-    const double mean =
-        std::abs(law.mean()) < 1e-10 * (law.quantile(0.9) - law.quantile(0.1)) ? 0 : law.mean();
-    report["mean"] = std::vector{mean};
-    report["variance"] = std::vector{law.variance()};
-    report["domain"] = std::vector{domain.low, domain.high};
+    std::vector<double> means;
+    std::vector<double> variances;
+    std::vector<double> ends;
+    std::vector<std::string> domains;
+    for (std::size_t k = 0; k < process.dimension(); ++k) {
+        const Law& law = process.stationary(k);
+        // Rounding leaves about this much in the mean of a symmetric law.
+        means.push_back(std::abs(law.mean()) < 1e-10 * (law.quantile(0.9) - law.quantile(0.1)) ? 0
+                                                                                               : law.mean());
+        variances.push_back(law.variance());
+        const Interval domain = law.mesh().range();
+        ends.insert(ends.end(), {domain.low, domain.high});
+        if (k == 0 || process.plane())
+            domains.push_back(roundedText(domain.low, 7) + " to " + roundedText(domain.high, 7));
+    }
+    report["mean"] = means;
+    report["variance"] = variances;
+    report["domain"] = ends;
     report.say("Stationary law",
-               fmt::format("mean {}, variance {}", roundedText(mean, 7), roundedText(law.variance(), 7)));
-    report.say("Domain", fmt::format("{} to {}", roundedText(domain.low, 7), roundedText(domain.high, 7)));
+               fmt::format("mean {}, variance {}", stateText(means, 7), stateText(variances, 7)));
+    report.say("Domain", joined(domains, ", by "));
 
     const Assumptions& assumptions = process.assumptions();
     report["rho"] = assumptions.rho;
@@ -55,33 +68,44 @@ void describeRates(const Rates& rates, Report& report) {
 
 }  // namespace
 
-void requirePotential(const Settings& settings) {
-    if (!settings.potential())
+void requireProcess(const Settings& settings) {
+    if (!settings.hasProcess())
         throw InputError(
             "f", "This command needs a potential, and a measured series has none. Give one with --f.");
 }
 
 std::shared_ptr<const Process> processOf(const Settings& settings, Report& report) {
-    requirePotential(settings);
-    auto process = std::make_shared<const Process>(*settings.potential(), settings.constants);
-    describePotential(process->potential(), settings.eta, report);
+    requireProcess(settings);
+    auto process = std::make_shared<const Process>(settings.dynamics());
+    describeProcess(*process, settings.eta, report);
     return process;
 }
 
-void describePotential(const Potential& potential, double eta, Report& report) {
-    std::string described = printFormula(potential.formula);
-    report["f"] = described;
-    report["constants"] = potential.constants;
+void describeProcess(const Process& process, double eta, Report& report) {
+    const Dynamics& dynamics = process.dynamics();
+    const std::string key = dynamics.isIto() ? "drift" : "f";
+    std::string described = printFormula(dynamics.formula);
+    report[key] = described;
+    report["constants"] = dynamics.constants;
     report["eta"] = eta;
-    for (const auto& [name, value] : potential.constants) described += fmt::format(", {} = {}", name, value);
-    report.say("f", described);
+    report["dimension"] = process.dimension();
+    for (const auto& [name, value] : dynamics.constants) described += fmt::format(", {} = {}", name, value);
+    report.say(dynamics.isIto() ? "Drift" : "f", described);
+    if (dynamics.isIto()) {
+        const Interval space = process.terrain().space();
+        report["sigma"] = printFormula(dynamics.noise);
+        report["state_space"] = std::vector{space.low, space.high};
+        report.say("σ", printFormula(dynamics.noise));
+        report.say("State space", stateSpaceText(space));
+    }
+    if (process.dimension() > 1) report.say("Dimension", countText(process.dimension()));
     report.say("Lag η", exactText(eta));
 }
 
 Report truth(const Invocation& invocation) {
     Report report;
     const std::shared_ptr<const Process> process = processOf(invocation.settings, report);
-    const PointPairs at = invocation.at ? readPairs(*invocation.at) : PointPairs();
+    const PointPairs at = invocation.at ? readPairs(*invocation.at, process->dimension()) : PointPairs();
     describeLaw(*process, report);
     describeRates(process->rates(), report);
 
@@ -91,7 +115,7 @@ Report truth(const Invocation& invocation) {
     report["density_error"] = error;
     report.say("Kernel's error", "about " + roundedText(error, 1) + " of a row's peak");
     report.sayDensities(at, densities.values);
-    if (error > promisedError)
+    if (error > (process->plane() || process->dynamics().isIto() ? looserPromise : promisedError))
         report.warn("The densities are only right to about " + roundedText(error, 1) + " of their peak.");
     return report;
 }
@@ -109,12 +133,16 @@ Report simulate(const Invocation& invocation) {
     if (invocation.out)
         writeSeries(*invocation.out, series, settings.eta, invocation.paths.has_value(), bar.job("Writing"));
 
-    const std::optional<Gaussian> moments = Gaussian::fit(series.values);
-    const double variance = moments ? std::pow(moments->factor(0, 0), 2) : 0;
+    const State mean = meanOf(series.values);
+    State variance(mean.size());
+    for (std::size_t k = 0; k < mean.size(); ++k) {
+        for (const double x : series.values.axis(k))
+            variance[k] += (x - mean[k]) * (x - mean[k]) / static_cast<double>(series.size());
+    }
     report["observations"] = series.size();
     report["paths"] = options.paths;
-    report["mean"] = meanOf(series.values);
-    report["variance"] = std::vector{variance};
+    report["mean"] = mean;
+    report["variance"] = variance;
     report["step"] = simulation.plan.step;
     report["steps_per_observation"] = simulation.plan.count;
     report["steps_per_second"] = simulation.stepsPerSecond;
@@ -122,8 +150,7 @@ Report simulate(const Invocation& invocation) {
                countText(options.samples) +
                    (options.paths > 1 ? " in each of " + countText(options.paths) + " paths" : ""));
     report.say("Their moments",
-               fmt::format("mean {}, variance {}", roundedText(meanOf(series.values).front(), 5),
-                           roundedText(variance, 5)));
+               fmt::format("mean {}, variance {}", stateText(mean, 5), stateText(variance, 5)));
     report.say("Inner step", fmt::format("{}, {} to each observation", roundedText(simulation.plan.step),
                                          countText(simulation.plan.count)));
     report.say("Speed", roundedText(simulation.stepsPerSecond / 1e6) + " million steps a second");

@@ -9,6 +9,12 @@
 
 namespace driftlab::app {
 
+std::string stateText(const State& state, int digits) {
+    std::vector<std::string> parts;
+    for (const double value : state) parts.push_back(roundedText(value, digits));
+    return parts.size() == 1 ? parts.front() : "(" + joined(parts) + ")";
+}
+
 void Report::say(const std::string& label, const std::string& text) {
     summary_ += (label.empty() ? text : fmt::format("{:<25} {}", label, text)) + '\n';
 }
@@ -16,7 +22,7 @@ void Report::say(const std::string& label, const std::string& text) {
 void Report::sayDensities(const PointPairs& pairs, const std::vector<double>& densities) {
     json_["density"] = densities;
     for (std::size_t i = 0; i < densities.size(); ++i) {
-        say(fmt::format("p({}, {})", roundedText(pairs.from(i, 0), 8), roundedText(pairs.to(i, 0), 8)),
+        say(fmt::format("p({}, {})", stateText(pairs.from.state(i), 8), stateText(pairs.to.state(i), 8)),
             roundedText(densities[i], 8));
     }
 }

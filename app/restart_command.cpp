@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "core/base/text.h"
+#include "core/figure/framing.h"
 #include "core/restart/doeblin.h"
 #include "core/restart/restarted_series.h"
 #include "core/restart/staged.h"
@@ -33,19 +34,20 @@ Report restart(const Invocation& invocation) {
     if (invocation.alsoLearn && (settings.chain != "diffusion" || settings.isMeasured()))
         throw InputError("learn", "Only a simulated diffusion can be learned from a restarted series.");
     Report report;
-    double x0 = 0;
+    State start;
     const BaseChain base = [&] {
         if (settings.chain == "learned") {
             const Snapshot run = runToEnd(settings, 1, report);
-            x0 = run.dataset->geometry.quantile(0.84);
+            start = Framing::of(run, settings).start;
             return BaseChain::ofKernel(*run.training.checkpoints.back().kernel);
         }
         if (settings.chain != "diffusion") return BaseChain::finite(settings);
         const std::shared_ptr<const Process> process = processOf(settings, report);
-        x0 = process->stationary().quantile(0.84);
+        start = Framing::of({.process = process}, settings).start;
         return BaseChain::ofDiffusion(*process, settings.eta);
     }();
-    const Masses u = base.restartLaw(settings.u, base.startAt(settings.x0.value_or(x0)));
+    if (settings.x0 && start.size() == 1) start = {*settings.x0};
+    const Masses u = base.restartLaw(settings.u, base.startAt(start));
     const Masses limit = base.limitOf(u);
     const Bias bias = Bias::of(base, u, limit, settings.epsilon);
     const StagedChain staged{settings.stages, settings.advance, settings.epsilon};
@@ -65,7 +67,9 @@ Report restart(const Invocation& invocation) {
     describeBias(base, bias, report);
     report["stationary"] = bias.stationary;
     report["base_stationary"] = limit;
-    if (base.isOnLine()) report["edges"] = base.edges;
+    if (base.hasCells()) report["edges"] = base.cells.edges;
+    for (std::size_t cell = 0; base.cells.isPlane() && cell < base.cells.size(); ++cell)
+        report["centres"].push_back(base.cells.centres.state(cell));
     for (const std::string& sentence : base.structure.explanations()) report.warn(sentence);
 
     if (!invocation.alsoLearn) return report;

@@ -36,7 +36,10 @@ Settings baseSettings(const Flags& flags) {
     if (file && example)
         throw InputError("example", "Start from an example or from an experiment file, and not both.");
     Settings settings = file ? loadExperiment(*file) : exampleNamed(*example).settings;
-    if (flags.last("--data") && !settings.isMeasured()) settings.f.clear();
+    if (flags.last("--data") && !settings.isMeasured()) settings.forgetProcess();
+    if (flags.last("--f") && settings.hasOwnDrift()) settings.forgetProcess();
+    if (flags.last("--drift") && !settings.hasOwnDrift()) settings.forgetProcess();
+    if (flags.last("--column")) settings.columnY.clear();
     const Preset* preset = presetNamed(flags.last("--f").value_or(""));
     if (preset != nullptr && preset != presetNamed(settings.f)) {
         for (const PresetConstant& constant : preset->constants) settings.constants.erase(constant.name);
@@ -47,13 +50,7 @@ Settings baseSettings(const Flags& flags) {
 void requireKnownConstants(const Flags& flags, const Settings& settings) {
     Settings given;
     for (const std::string& text : flags.all("--set")) settingWithKey("constants")->assign(given, text);
-    std::vector<std::string> names;
-    for (const UsedConstant& constant : usedConstants(settings)) names.push_back(constant.name);
-    for (const auto& [name, value] : given.constants) {
-        if (std::ranges::count(names, name) > 0) continue;
-        throw InputError("constants", fmt::format("There is no constant {} in f or q. They have: {}.",
-                                                  inQuotes(name), names.empty() ? "none" : joined(names)));
-    }
+    requireUsed(given.constants, settings);
 }
 
 }  // namespace
@@ -110,10 +107,14 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
         settings.chain = "matrix";
     }
     if (flags.last("--u") && namesAFile(settings.u)) settings.u = lawTextOfFile(settings.u);
-    if (flags.all("--column").size() > 1) {
-        throw InputError("column", "Only one-dimensional series are supported. Give one column.");
+    if (const std::vector<std::string> columns = flags.all("--column"); columns.size() > 1) {
+        if (columns.size() > 2)
+            throw InputError("column", "A measured series has one or two columns, and this names more.");
+        settings.column = columns[0];
+        settings.columnY = columns[1];
     }
-    if (!varies("f") && !varies("q")) requireKnownConstants(flags, settings);
+    if (!varies("f") && !varies("q") && !varies("drift") && !varies("sigma"))
+        requireKnownConstants(flags, settings);
     return settings;
 }
 

@@ -9,6 +9,15 @@
 namespace driftlab::app {
 namespace {
 
+/// x₀ on every axis, but for a y₀ that is given.
+State startOf(const Settings& settings, const Process& process) {
+    State start(process.dimension(), *settings.x0);
+    if (process.plane() && !settings.y0)
+        throw InputError("y0", "A start on the plane needs y₀ as well as x₀.");
+    if (start.size() > 1 && settings.y0) start[1] = *settings.y0;
+    return start;
+}
+
 void describeTimes(const Invocation& invocation, const Mixing& mixing, Report& report) {
     const Settings& settings = invocation.settings;
     const PaperBeta paper(mixing.process());
@@ -26,7 +35,7 @@ void describeTimes(const Invocation& invocation, const Mixing& mixing, Report& r
         std::string line = fmt::format("{}; for pairs {}; Lemma 5's bound {}", roundedText(points, 4),
                                        roundedText(pairs, 4), roundedText(paper(t), 4));
         if (settings.x0) {
-            const double distance = mixing.distanceFrom(*settings.x0, t);
+            const double distance = mixing.distanceFrom(startOf(settings, mixing.process()), t);
             report["total_variation"].push_back(distance);
             line += "; from x₀ " + roundedText(distance, 4);
         }
@@ -64,11 +73,11 @@ Report mixing(const Invocation& invocation) {
     const Settings& settings = invocation.settings;
     Report report;
     const std::shared_ptr<const Process> process = processOf(settings, report);
-    if (settings.x0 && !(process->landscape().height(*settings.x0) < 1000))
+    if (settings.x0 && !(process->height(startOf(settings, *process)) < (process->plane() ? 60 : 1000)))
         throw InputError("x0",
                          "x₀ = " + exactText(*settings.x0) + " is too far from π's mass to start from.");
-    const Mixing mixing(std::make_shared<const Modes>(process));
-    const BetaCurve beta(mixing);
+    const auto modes = std::make_shared<const Modes>(process);
+    const BetaCurve beta((Mixing(modes)));
     const Statement lemma = statements::lemma5(*process, beta);
     const double gap = process->rates().values.front();
     const double pairs = std::floor(static_cast<double>(settings.samples) / 2);
@@ -81,13 +90,13 @@ Report mixing(const Invocation& invocation) {
     report.say("Mixing time, β = ¼", roundedText(beta.mixingTime()));
     report.say("Effective pairs", roundedText(effectivePairs(pairs, gap, settings.eta)) + " of " +
                                       roundedText(pairs) + ", for the slowest function");
-    describeTimes(invocation, mixing, report);
+    describeTimes(invocation, Mixing(modes, 500), report);
     report.say("Lemma 5", lemma.verdict());
     return report;
 }
 
 Report bounds(const Invocation& invocation) {
-    requirePotential(invocation.settings);
+    requireProcess(invocation.settings);
     Report report;
     Scene scene;
     scene.show(std::make_shared<const Snapshot>(runToEnd(invocation.settings, 1, report)),

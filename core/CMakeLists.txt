@@ -38,7 +38,7 @@ target_compile_definitions(driftlab_core PUBLIC
 
 if(DRIFTLAB_SANITIZE)
     # Checks on local variables would move the network's sums from registers to memory. Every array is still checked.
-    set_source_files_properties(simd/dense.cpp simd/noise.cpp PROPERTIES
+    set_source_files_properties(simd/dense.cpp simd/noise.cpp simd/stencil.cpp PROPERTIES
         COMPILE_OPTIONS "-O3;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope;-U_GLIBCXX_ASSERTIONS")
 endif()
 if(DRIFTLAB_SANITIZE STREQUAL "thread")

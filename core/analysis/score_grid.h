@@ -5,16 +5,16 @@
 
 #include "core/base/job.h"
 #include "core/contrast/task.h"
-#include "core/numeric/quadrature.h"
+#include "core/numeric/cubature.h"
 #include "core/truth/true_kernel.h"
 
 namespace driftlab {
 
 /// The quadrature over x′ at one x, with what is known at its nodes before any classifier is.
 struct ScoreRow {
-    double from = 0;
+    State from{};
     double weight = 0;  ///< In the mean over x.
-    Quadrature rule{};
+    Cubature rule{};
     std::vector<double> logContrast{};
     std::vector<double> truth{};  ///< 0 where it is below its own error. Empty for a measured series.
     double regionLevel = 0;       ///< A node is in the region if the truth there is at least this.
@@ -28,9 +28,16 @@ struct ScoreRow {
 /// because over the whole plane they are nearly always infinite.
 inline constexpr double regionShare = 0.99;
 
-ScoreRow scoreRow(const Task& task, const TrueKernel* truth, double from, const Job& job);
+/// `index` keys the nodes, where they are drawn.
+ScoreRow scoreRow(const Task& task, const TrueKernel* truth, const State& from, const Job& job,
+                  std::size_t index = 0);
 
-/// Ascending rows for a mean over x ∼ π, or over the observations if `truth` is null.
+/// Whether the rows and their nodes are random draws, so that a mean over them has a standard error.
+inline bool isMonteCarlo(const TrueKernel* truth) {
+    return truth != nullptr && truth->process()->dimension() > 1 && !truth->process()->plane();
+}
+
+/// Rows for a mean over x ∼ π, or over the observations if `truth` is null. On the line they ascend.
 std::vector<ScoreRow> scoreGrid(const Task& task, const TrueKernel* truth, const Job& job);
 
 }  // namespace driftlab

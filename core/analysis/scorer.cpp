@@ -36,15 +36,18 @@ double meanLoss(const LearnedKernel& kernel, const LabelledPairs& labelled, cons
     });
 }
 
-/// The row mass is a smooth function of x, and is interpolated between `starts`.
-double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transitions,
-                         std::span<const double> starts, std::span<const double> logMasses, const Job& job) {
+/// On the line the row mass is interpolated between `starts`. Elsewhere they are a rule for its mean.
+double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transitions, const Cubature& starts,
+                         std::span<const double> logMasses, const Job& job) {
+    const bool onLine = transitions.dimension() == 1;
+    const double meanLogMass = onLine ? 0 : starts.integral(logMasses);
     return meanInChunks(transitions.size(), job, [&](std::span<const std::size_t> indices) {
         const PointPairs pairs = transitions.select(indices);
         const std::vector<double> raw = kernel.logRaw(pairs);
         double sum = 0;
         for (std::size_t j = 0; j < raw.size(); ++j)
-            sum += raw[j] - interpolate(starts, logMasses, pairs.from(j, 0));
+            sum += raw[j] -
+                   (onLine ? interpolate(starts.nodes.axis(0), logMasses, pairs.from(j, 0)) : meanLogMass);
         return sum;
     });
 }
@@ -54,6 +57,7 @@ double meanLogLikelihood(const LearnedKernel& kernel, const PointPairs& transiti
 Scorer::Scorer(std::shared_ptr<const Task> task, const TrueKernel* truth, const Job& job)
     : task_(std::move(task)),
       rows_(scoreGrid(*task_, truth, job)),
+      isMonteCarlo_(isMonteCarlo(truth)),
       trainingSample_(task_->training.select(spreadIndices(task_->training.size(), sampledPairs))),
       heldOutSample_(task_->heldOut.select(spreadIndices(task_->heldOut.size(), sampledPairs))),
       transitionSample_(task_->dataset->transitions(task_->dataset->heldOut, sampledPairs)) {
@@ -65,17 +69,20 @@ Scores Scorer::quick(const LearnedKernel& kernel) const {
                   .heldOutLoss = meanLoss(kernel, heldOutSample_, {}),
                   .rowMass = {0, infinity, 0}};
     if (references_) scores.truth.emplace();
-    std::vector<double> starts;
+    Cubature starts{Points(rows_.size(), rows_.front().from.size())};
     std::vector<double> logMasses;
     double below = 0;
+    double squares = 0;
     std::vector<std::vector<double>> allLogits(rows_.size());
     parallelFor(rows_.size(), [&](std::size_t r) { allLogits[r] = kernel.logits(rows_[r].pairs()); });
     for (const ScoreRow& row : rows_) {
         const std::vector<double>& logits = allLogits[starts.size()];
         std::vector<double> logRaw = row.logContrast;
         for (std::size_t i = 0; i < logits.size(); ++i) logRaw[i] += logits[i];
-        starts.push_back(row.from);
-        logMasses.push_back(kernel.isNormalised() ? 0 : row.rule.logIntegral(logRaw));
+        starts.nodes.assign(starts.size(), Points::repeating(row.from, 1), 0);
+        starts.weights.push_back(row.weight);
+        const double logIntegral = row.rule.logIntegral(logRaw);
+        logMasses.push_back(kernel.isNormalised() ? 0 : logIntegral);
 
         const double mass = std::exp(std::min(logMasses.back(), 700.0));
         scores.rowMass.mean += row.weight * mass;
@@ -84,8 +91,14 @@ Scores Scorer::quick(const LearnedKernel& kernel) const {
             scores.rowMass.highest = std::max(scores.rowMass.highest, mass);
         }
         below += row.weight;
-        if (scores.truth) scores.truth->add(row, logits, logMasses.back());
+        if (!scores.truth) continue;
+        const double before = scores.truth->kl;
+        scores.truth->add(row, logits, isMonteCarlo_ ? logIntegral : logMasses.back());
+        squares += std::pow(scores.truth->kl - before, 2);
     }
+    if (isMonteCarlo_)
+        scores.truth->klError = std::sqrt(
+            std::max(0.0, squares - std::pow(scores.truth->kl, 2) / static_cast<double>(rows_.size())));
     scores.heldOutLogLikelihood = meanLogLikelihood(kernel, transitionSample_, starts, logMasses, {});
     return scores;
 }
@@ -103,13 +116,18 @@ Scores Scorer::full(const LearnedKernel& kernel, const Job& job) const {
     Scores scores = quick(kernel);
     scores.trainingLoss = trainingLoss(kernel, job);
     scores.heldOutLoss = meanLoss(kernel, task_->heldOut, job);
-    const std::vector<double> starts = task_->dataset->geometry.cover(100);
+    const Dataset& dataset = *task_->dataset;
+    const bool onLine = dataset.geometry.dimension() == 1;
+    Cubature starts{onLine ? Points(dataset.geometry.cover(100))
+                           : dataset.transitions(dataset.heldOut, 500).from};
+    starts.weights.assign(starts.nodes.size(), 1 / static_cast<double>(starts.nodes.size()));
     std::vector<double> logMasses(starts.size());
     parallelFor(starts.size(), [&](std::size_t i) {
         job.throwIfCancelled();
-        logMasses[i] = kernel.logRowMass(starts[i], LearnedKernel::Precision::Report);
+        logMasses[i] = kernel.logRowMass(starts.nodes.state(i), onLine ? LearnedKernel::Precision::Report
+                                                                       : LearnedKernel::Precision::Plot);
     });
-    const PointPairs transitions = task_->dataset->transitions(task_->dataset->heldOut);
+    const PointPairs transitions = dataset.transitions(dataset.heldOut);
     scores.heldOutLogLikelihood = meanLogLikelihood(kernel, transitions, starts, logMasses, job);
     return scores;
 }

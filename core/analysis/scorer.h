@@ -51,6 +51,7 @@ private:
     std::shared_ptr<const Task> task_;
     std::vector<ScoreRow> rows_;
     std::optional<References> references_;
+    bool isMonteCarlo_;
     LabelledPairs trainingSample_;
     LabelledPairs heldOutSample_;
     PointPairs transitionSample_;

@@ -15,11 +15,11 @@ std::vector<double> zerosOf(const Contrast& contrast, const ScoreRow& row) {
     const std::vector<double>& logQ = row.logContrast;
     for (std::size_t i = 1; i + 1 < logQ.size(); ++i) {
         if (row.truth[i] == 0 || logQ[i] >= logQ[i - 1] || logQ[i] > logQ[i + 1]) continue;
-        Interval dip{row.rule.nodes[i - 1], row.rule.nodes[i + 1]};
+        Interval dip{row.rule.nodes(i - 1, 0), row.rule.nodes(i + 1, 0)};
         double bottom = 0;
         for (int round = 0; round < 14; ++round) {
             const std::vector<double> places = dip.grid(17);
-            const std::vector<double> values = finiteLogContrast(contrast, pairsFrom(row.from, places));
+            const std::vector<double> values = finiteLogContrast(contrast, pairsFrom(row.from[0], places));
             const auto lowest = std::min_element(values.begin() + 1, values.end() - 1) - values.begin();
             bottom = values[lowest];
             dip = {places[lowest - 1], places[lowest + 1]};
@@ -62,7 +62,7 @@ References References::of(std::span<const ScoreRow> rows, const TrueKernel& trut
     References sums;
     for (const ScoreRow& row : rows) {
         sums.untrained.add(row, std::vector<double>(row.truth.size()), 0);
-        if (row.meetsRegion()) sums.regionStarts = sums.regionStarts.including(row.from);
+        if (row.meetsRegion()) sums.regionStarts = sums.regionStarts.including(row.from[0]);
         const std::vector<double> logEuler = euler->logDensity(row.pairs());
         for (std::size_t i = 0; i < row.truth.size(); ++i) {
             const double p = row.truth[i];
@@ -75,10 +75,11 @@ References References::of(std::span<const ScoreRow> rows, const TrueKernel& trut
         }
     }
     sums.mismatch = std::max(sums.untrained.region.ratio.high, 1 / sums.untrained.region.ratio.low);
+    if (truth.process()->dimension() > 1) return sums;
     for (const double zero : zerosOf(contrast, rows[rows.size() / 2])) {
         sums.contrastVanishes = true;
         const auto holdsIt = [&](const ScoreRow& row) {
-            return row.isInRegion(intervalHolding(row.rule.nodes, zero));
+            return row.isInRegion(intervalHolding(row.rule.nodes.axis(0), zero));
         };
         if (std::ranges::any_of(rows, holdsIt)) sums.mismatch = infinity;
     }

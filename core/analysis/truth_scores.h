@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/analysis/score_grid.h"
@@ -11,6 +12,8 @@ struct TruthScores {
     double kl = 0;              ///< KL(p* ‖ p), with p normalised.
     double totalVariation = 0;  ///< ½∫|p − p*|, with p normalised.
     double excessRisk = 0;      ///< E (h − h*)², with x′ ∼ (p* + q)/2.
+
+    std::optional<double> klError{};  ///< The KL's standard error, where it is a Monte Carlo estimate.
 
     /// For Theorem 3, with the raw p and x′ ∼ p*.
     double kernelError = 0;    ///< E|p − p*|

@@ -40,10 +40,15 @@ struct Interval {
         return points;
     }
 
+    /// The part that lies within `other`.
+    [[nodiscard]] Interval within(Interval other) const { return {other.clamp(low), other.clamp(high)}; }
+
     /// Widened to take in x.
     [[nodiscard]] Interval including(double x) const { return {std::min(low, x), std::max(high, x)}; }
 
     bool operator==(const Interval&) const = default;
 };
+
+inline constexpr Interval wholeLine{-infinity, infinity};
 
 }  // namespace driftlab

@@ -8,6 +8,9 @@
 
 namespace driftlab {
 
+/// One state in ℝᵈ.
+using State = std::vector<double>;
+
 /// n states in ℝᵈ. Each axis is contiguous, which is the layout that formulas are evaluated in.
 class Points {
 public:
@@ -18,6 +21,13 @@ public:
     /// Points on the line.
     explicit Points(std::vector<double> values) : size_(values.size()), values_(std::move(values)) {}
 
+    /// `count` copies of one state.
+    static Points repeating(const State& state, std::size_t count) {
+        Points points(count, state.size());
+        for (std::size_t k = 0; k < state.size(); ++k) std::ranges::fill(points.axis(k), state[k]);
+        return points;
+    }
+
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t dimension() const { return dimension_; }
 
@@ -27,6 +37,20 @@ public:
     std::span<double> axis(std::size_t k) { return {values_.data() + k * size_, size_}; }
     [[nodiscard]] std::span<const double> axis(std::size_t k) const {
         return {values_.data() + k * size_, size_};
+    }
+
+    [[nodiscard]] State state(std::size_t point) const {
+        State found(dimension_);
+        for (std::size_t k = 0; k < dimension_; ++k) found[k] = (*this)(point, k);
+        return found;
+    }
+
+    /// These points, and then `more`.
+    [[nodiscard]] Points followedBy(const Points& more) const {
+        Points all(size_ + more.size_, dimension_);
+        for (std::size_t k = 0; k < dimension_; ++k)
+            std::ranges::copy(more.axis(k), std::ranges::copy(axis(k), all.axis(k).begin()).out);
+        return all;
     }
 
     /// The points at `indices`, each moved on by `offset`.
@@ -76,6 +100,29 @@ inline Points sideBySide(const PointPairs& pairs) {
 inline PointPairs pairsFrom(double x, std::vector<double> targets) {
     Points from(std::vector<double>(targets.size(), x));
     return {std::move(from), Points(std::move(targets))};
+}
+
+/// The same in any dimension.
+inline PointPairs pairsFrom(const State& x, Points targets) {
+    Points from = Points::repeating(x, targets.size());
+    return {std::move(from), std::move(targets)};
+}
+
+inline double squaredDistance(const Points& points, std::size_t point, const State& other) {
+    double sum = 0;
+    for (std::size_t k = 0; k < other.size(); ++k)
+        sum += (points(point, k) - other[k]) * (points(point, k) - other[k]);
+    return sum;
+}
+
+/// The indices below `count` that pass `test`.
+template <class Test>
+std::vector<std::size_t> indicesWhere(std::size_t count, Test test) {
+    std::vector<std::size_t> indices;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (test(i)) indices.push_back(i);
+    }
+    return indices;
 }
 
 /// At most `most` of the indices below `count`, evenly spread.

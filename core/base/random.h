@@ -24,7 +24,8 @@ enum class Purpose : std::uint64_t {
     Gestures = 14,
     Decoding = 15,
     Negatives = 16,
-    Resampling = 17
+    Resampling = 17,
+    Cubature = 18,
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.

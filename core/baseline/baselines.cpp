@@ -70,6 +70,7 @@ std::vector<Baseline> fitBaselines(const Snapshot& run, const Job& job) {
     }
     add("linear_gaussian", "linear Gaussian",
         [&] { return TunedKernel{linearGaussian(training, dataset.geometry)}; });
+    if (dataset.geometry.dimension() > 1) return all;
     const LogKernel prior = priorOf(all.back().kernel.logDensity, dataset.geometry);
     add("histogram", "histogram", [&] { return histogramKernel(training, prior, job); });
     add("kde", "KDE",

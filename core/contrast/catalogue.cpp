@@ -17,9 +17,23 @@ ContrastPointer gaussian(const ContrastSources& sources) {
 }
 
 ContrastPointer stationary(const ContrastSources& sources) {
-    if (sources.process) return lawContrast({sources.process, &sources.process->stationary()});
+    if (const auto& process = sources.process) {
+        if (process->plane())
+            return lawContrast(std::shared_ptr<const PlaneLaw>(process, &process->plane()->law()));
+        return lawContrast(std::shared_ptr<const Law>(process, &process->stationary()));
+    }
+    const Geometry& geometry = sources.geometry;
     // The estimate ends a little beyond the data, so a trace of the Gaussian gives it tails.
-    return mixedContrast(smoothedSampleContrast(sources.geometry.sorted), gaussian(sources), 0.01);
+    return mixedContrast(geometry.dimension() == 1 ? smoothedSampleContrast(geometry.sorted[0])
+                                                   : clusteredContrast(geometry.sample, geometry.states),
+                         gaussian(sources), 0.01);
+}
+
+/// On the line this is the first round's q. Elsewhere a learned kernel has no sampler, so the first fit is a
+/// linear one.
+ContrastPointer adaptive(const ContrastSources& sources) {
+    if (sources.geometry.dimension() == 1) return gaussian(sources);
+    return mixedContrast(linearContrast(sources.geometry.transitions), gaussian(sources), 0.1);
 }
 
 ContrastPointer uniform(const ContrastSources& sources) {
@@ -48,10 +62,11 @@ constexpr std::array<NamedContrast, 7> catalogue{{
      student},
     {"local", "Local: N(x, σ²)", "A Gaussian step from x", local},
     {"euler", "Euler step", "One Euler step from x, which needs f", euler},
-    {"adaptive", "Adaptive", "The kernel from a first fit, which uses the Gaussian", gaussian},
+    {"adaptive", "Adaptive", "The kernel from a first fit, which beyond one dimension is a linear one",
+     adaptive},
 }};
 
-Expression typedEnergy(std::string_view q, const Constants& constants) {
+ContrastPointer typedContrast(std::string_view q, const Constants& constants, std::size_t dimension) {
     const Expression formula = parseFormula(q, "q");
     if (dimensionOf(formula) == 0) {
         throw InputError(
@@ -59,8 +74,12 @@ Expression typedEnergy(std::string_view q, const Constants& constants) {
                      "q cannot be normalised: {} does not depend on x. Give a density in x, or one of: {}.",
                      inQuotes(q), joined(namesOf(namedContrasts()))));
     }
-    if (dimensionOf(formula) > 1) throw InputError("q", "q depends on y, but the series is one-dimensional.");
-    return -1 * simplified(Op::Log, withValues(formula, constants, "q"));
+    if (dimensionOf(formula) > 1 && dimension != 2)
+        throw InputError("q", "q depends on y, but the series is not two-dimensional.");
+    const Expression energy = -1 * simplified(Op::Log, withValues(formula, constants, "q"));
+    if (dimensionOf(formula) > 1)
+        return lawContrast(std::make_shared<const PlaneLaw>(energy, Landscape::Of::Contrast));
+    return lawContrast(std::make_shared<const Law>(energy, Landscape::Of::Contrast));
 }
 
 }  // namespace
@@ -77,10 +96,11 @@ const NamedContrast* contrastNamed(std::string_view q) {
     return nullptr;
 }
 
-ContrastChoice::ContrastChoice(std::string_view q, const Constants& constants, bool hasProcess)
-    : named_(contrastNamed(q)) {
+ContrastChoice::ContrastChoice(std::string_view q, const Constants& constants, bool hasProcess,
+                               std::size_t dimension)
+    : named_(contrastNamed(q)), dimension_(dimension) {
     if (named_ == nullptr) {
-        typed_ = std::make_shared<const Law>(typedEnergy(q, constants), Landscape::Of::Contrast);
+        typed_ = typedContrast(q, constants, dimension);
     } else if (named_->make == euler && !hasProcess) {
         throw InputError(
             "q", "The contrast 'euler' needs a potential f, and a measured series has none. Try 'local'.");
@@ -88,20 +108,24 @@ ContrastChoice::ContrastChoice(std::string_view q, const Constants& constants, b
 }
 
 ContrastPointer ContrastChoice::make(const ContrastSources& sources) const {
-    return named_ != nullptr ? named_->make(sources) : lawContrast(typed_);
+    return named_ != nullptr ? named_->make(sources) : typed_;
 }
 
-ContrastPointer eulerStep(std::shared_ptr<const Process> process, double eta) {
-    const Gaussian noise = Gaussian::isotropic(process->dimension(), std::sqrt(2 * eta));
-    return gaussianContrast(noise, [process = std::move(process), eta](const Points& from) {
-        Points centres = process->slope()(from);
-        for (std::size_t k = 0; k < from.dimension(); ++k) {
-            for (std::size_t i = 0; i < from.size(); ++i) {
-                centres(i, k) = from(i, k) - calculate(Op::Limit, eta * centres(i, k), 1e100);
-            }
-        }
-        return centres;
-    });
+ContrastPointer eulerStep(const std::shared_ptr<const Process>& process, double eta) {
+    const std::size_t d = process->dimension();
+    std::vector<Expression> centres;
+    for (std::size_t k = 0; k < d; ++k)
+        centres.push_back(variable(k) + simplified(Op::Limit, eta * process->drift()[k], number(1e100)));
+    if (!process->dynamics().isIto())
+        return gaussianContrast(Gaussian::isotropic(d, std::sqrt(2 * eta)), Program(centres, d));
+    const Program noise({process->noise()}, 1);
+    // Measured data may stray from the state space.
+    const auto spread = [noise, typical = noise(process->stationary().quantile(0.5))](const Points& from) {
+        std::vector<double> values = noise(from.axis(0));
+        for (double& value : values) value = value > 0 ? value : typical;
+        return values;
+    };
+    return gaussianContrast(Gaussian::isotropic(1, std::sqrt(eta)), Program(centres, 1), spread);
 }
 
 }  // namespace driftlab

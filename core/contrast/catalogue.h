@@ -35,21 +35,25 @@ const NamedContrast* contrastNamed(std::string_view q);
 /// A q as the user gave it, checked before there is a series to fit it to.
 class ContrastChoice {
 public:
-    /// `q` is a name, or an unnormalised density as a formula in x. Throws an InputError if it cannot be
-    /// normalised, or needs a process that there is not.
-    ContrastChoice(std::string_view q, const Constants& constants, bool hasProcess);
+    /// `q` is a name, or an unnormalised density as a formula. One in x alone is repeated on each axis.
+    /// Throws an InputError if it cannot be normalised, or needs a process that there is not.
+    ContrastChoice(std::string_view q, const Constants& constants, bool hasProcess,
+                   std::size_t dimension = 1);
 
     /// Whether `make` gives only the first round's q, to be replaced by that round's fit.
-    [[nodiscard]] bool isAdaptive() const { return named_ != nullptr && named_->name == "adaptive"; }
+    [[nodiscard]] bool isAdaptive() const {
+        return named_ != nullptr && named_->name == "adaptive" && dimension_ == 1;
+    }
 
     [[nodiscard]] ContrastPointer make(const ContrastSources& sources) const;
 
 private:
     const NamedContrast* named_;
-    std::shared_ptr<const Law> typed_;
+    std::size_t dimension_;
+    ContrastPointer typed_;
 };
 
-/// One Euler step, N(x − η∇f(x), 2η): a contrast, and the baseline that the paper improves on.
-ContrastPointer eulerStep(std::shared_ptr<const Process> process, double eta);
+/// One Euler step, N(x + η·drift(x), ησ(x)²): a contrast, and the baseline that the paper improves on.
+ContrastPointer eulerStep(const std::shared_ptr<const Process>& process, double eta);
 
 }  // namespace driftlab

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] virtual std::vector<double> logDensity(const PointPairs& pairs) const = 0;
 
     /// On the line: places between which q(· | from) is smooth, out to where its mass is negligible.
-    [[nodiscard]] virtual std::vector<double> landmarks(double from) const = 0;
+    [[nodiscard]] virtual std::vector<double> landmarks(double /*from*/) const { return {}; }
 };
 
 /// log q, and at least −1e6, so that a q that vanishes gives a large divergence and not an undefined one.

@@ -8,6 +8,7 @@
 #include "core/contrast/contrast.h"
 #include "core/numeric/gaussian.h"
 #include "core/numeric/tabulated_density.h"
+#include "core/plane/plane_law.h"
 #include "core/process/law.h"
 
 /// The forms that a contrast can take. catalogue.h says which form, with which parameters, each name stands
@@ -16,9 +17,13 @@ namespace driftlab {
 
 using ContrastPointer = std::shared_ptr<const Contrast>;
 
-/// `shape` itself, or moved to `centre(x)`.
+/// `shape` itself, or stretched by `spread(x)` and moved to `centre(x)`.
 using Centre = std::function<Points(const Points& from)>;
-ContrastPointer gaussianContrast(Gaussian shape, Centre centre = {});
+using Stretch = std::function<std::vector<double>(const Points& from)>;
+ContrastPointer gaussianContrast(Gaussian shape, Centre centre = {}, Stretch spread = {});
+
+/// N(Ax + b, Σ): x′ given x under `joint`, a Gaussian on ℝ²ᵈ.
+ContrastPointer linearContrast(Gaussian joint);
 
 /// Student's t with four degrees of freedom, and the mean and covariance of `moments`.
 ContrastPointer studentContrast(Gaussian moments);
@@ -26,7 +31,12 @@ ContrastPointer studentContrast(Gaussian moments);
 /// Flat on a box. Thin Gaussian shoulders keep it, and so the learned kernel, positive outside.
 ContrastPointer uniformContrast(std::vector<Interval> box);
 
+/// The same law on every axis.
 ContrastPointer lawContrast(std::shared_ptr<const Law> law);
+ContrastPointer lawContrast(std::shared_ptr<const PlaneLaw> law);
+
+/// A mixture of Gaussians, one for each cluster of a sample with those `moments`.
+ContrastPointer clusteredContrast(const Points& sample, const Gaussian& moments);
 
 /// A kernel density estimate from an ascending sample on the line.
 ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted);

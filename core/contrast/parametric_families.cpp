@@ -35,23 +35,29 @@ std::vector<double> aroundCentre(double centre, double deviation, std::initializ
 
 class GaussianContrast : public Contrast {
 public:
-    GaussianContrast(Gaussian shape, Centre centre) : shape_(std::move(shape)), centre_(std::move(centre)) {}
+    GaussianContrast(Gaussian shape, Centre centre, Stretch spread)
+        : shape_(std::move(shape)), centre_(std::move(centre)), spread_(std::move(spread)) {}
 
     Points sample(const Points& from, Random& random) const override {
-        return moved(shape_.colour(standardNormals(from, random)), from, 1);
+        return moved(stretched(shape_.colour(standardNormals(from, random)), from, 1), from, 1);
     }
 
     [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
-        const double constant =
-            shape_.logVolume() + static_cast<double>(pairs.dimension()) * std::log(2 * pi) / 2;
-        std::vector<double> values = squaredNorms(shape_.whiten(moved(pairs.to, pairs.from, -1)));
+        const auto d = static_cast<double>(pairs.dimension());
+        const double constant = shape_.logVolume() + d * std::log(2 * pi) / 2;
+        std::vector<double> values =
+            squaredNorms(shape_.whiten(stretched(moved(pairs.to, pairs.from, -1), pairs.from, -1)));
         for (double& value : values) value = -value / 2 - constant;
+        if (spread_)
+            std::ranges::transform(values, spread_(pairs.from), values.begin(),
+                                   [d](double value, double spread) { return value - d * std::log(spread); });
         return values;
     }
 
     [[nodiscard]] std::vector<double> landmarks(double from) const override {
         const double centre = moved(Points({shape_.mean(0)}), Points({from}), 1)(0, 0);
-        return aroundCentre(centre, shape_.factor(0, 0), {1.5, 3, 4.5, 6, 8});
+        return aroundCentre(centre, stretched(Points({shape_.factor(0, 0)}), Points({from}), 1)(0, 0),
+                            {1.5, 3, 4.5, 6, 8});
     }
 
 private:
@@ -64,8 +70,33 @@ private:
         return points;
     }
 
+    [[nodiscard]] Points stretched(Points points, const Points& from, double power) const {
+        if (!spread_) return points;
+        const std::vector<double> spreads = spread_(from);
+        for (std::size_t k = 0; k < points.dimension(); ++k) {
+            for (std::size_t i = 0; i < points.size(); ++i) points(i, k) *= std::pow(spreads[i], power);
+        }
+        return points;
+    }
+
     Gaussian shape_;
     Centre centre_;
+    Stretch spread_;
+};
+
+class LinearContrast : public Contrast {
+public:
+    explicit LinearContrast(Gaussian joint) : joint_(std::move(joint)) {}
+
+    Points sample(const Points& from, Random& random) const override {
+        return joint_.colourConditional(from, standardNormals(from, random));
+    }
+    [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
+        return joint_.logConditional(pairs);
+    }
+
+private:
+    Gaussian joint_;
 };
 
 /// With ν = 4, a unit covariance means z·√(2/χ²₄), and a density ∝ (1 + ‖z‖²/2)^(−(4 + d)/2).
@@ -151,8 +182,12 @@ private:
 
 }  // namespace
 
-ContrastPointer gaussianContrast(Gaussian shape, Centre centre) {
-    return std::make_shared<GaussianContrast>(std::move(shape), std::move(centre));
+ContrastPointer gaussianContrast(Gaussian shape, Centre centre, Stretch spread) {
+    return std::make_shared<GaussianContrast>(std::move(shape), std::move(centre), std::move(spread));
+}
+
+ContrastPointer linearContrast(Gaussian joint) {
+    return std::make_shared<LinearContrast>(std::move(joint));
 }
 
 ContrastPointer studentContrast(Gaussian moments) {

@@ -11,20 +11,18 @@ namespace {
 class LawContrast : public Contrast {
 public:
     explicit LawContrast(std::shared_ptr<const Law> law) : law_(std::move(law)) {
-        const Interval mass = law_->landscape().reach(20);
+        const Interval mass = law_->terrain().reach(20);
         landmarks_ = law_->mesh().edges();
         std::erase_if(landmarks_, [&](double x) { return !mass.contains(x); });
         landmarks_.insert(landmarks_.end(), {mass.low, mass.high});
     }
 
     Points sample(const Points& from, Random& random) const override {
-        Points to(from.size(), 1);
-        for (double& x : to.axis(0)) x = law_->quantile(random.uniform());
-        return to;
+        return law_->drawCopies(from.size(), from.dimension(), random);
     }
 
     [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
-        return law_->logDensity(pairs.to.axis(0));
+        return law_->logDensityOfCopies(pairs.to);
     }
 
     [[nodiscard]] std::vector<double> landmarks(double /*from*/) const override { return landmarks_; }
@@ -32,6 +30,21 @@ public:
 private:
     std::shared_ptr<const Law> law_;
     std::vector<double> landmarks_;
+};
+
+class PlaneLawContrast : public Contrast {
+public:
+    explicit PlaneLawContrast(std::shared_ptr<const PlaneLaw> law) : law_(std::move(law)) {}
+
+    Points sample(const Points& from, Random& random) const override {
+        return law_->draw(from.size(), random);
+    }
+    [[nodiscard]] std::vector<double> logDensity(const PointPairs& pairs) const override {
+        return law_->logDensity(pairs.to);
+    }
+
+private:
+    std::shared_ptr<const PlaneLaw> law_;
 };
 
 class TabulatedContrast : public Contrast {
@@ -125,6 +138,10 @@ private:
 
 ContrastPointer lawContrast(std::shared_ptr<const Law> law) {
     return std::make_shared<LawContrast>(std::move(law));
+}
+
+ContrastPointer lawContrast(std::shared_ptr<const PlaneLaw> law) {
+    return std::make_shared<PlaneLawContrast>(std::move(law));
 }
 
 ContrastPointer smoothedSampleContrast(const std::vector<double>& sorted) {

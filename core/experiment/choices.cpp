@@ -65,7 +65,8 @@ Settings withUsualLossAsAuto(Settings settings) {
 Settings previewOf(Settings settings) {
     settings.samples = std::min(settings.samples, previewSamples);
     // The Gaussian model is as quick, and a spline would hide what it cannot learn.
-    if (settings.model == "mlp") settings.model = "spline";
+    if (settings.model == "mlp" && settings.stateDimension() == 1) settings.model = "spline";
+    if (settings.model == "mlp") settings.epochs = 4;
     if (contrastNamed(settings.q) == contrastNamed("adaptive")) settings.q = Settings().q;
     settings.recipe = "efficient";
     settings.uncertainty = false;

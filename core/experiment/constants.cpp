@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/contrast/catalogue.h"
 #include "core/formula/parser.h"
 #include "core/process/presets.h"
@@ -24,11 +26,24 @@ std::vector<UsedConstant> usedConstants(const Settings& settings) {
             collect(parseFormula(*f, "f"));
         }
     }
+    if (!settings.drift.empty()) collect(parseFormula(settings.drift, "drift"));
+    if (!settings.sigma.empty()) collect(parseFormula(settings.sigma, "sigma"));
     if (contrastNamed(settings.q) == nullptr) collect(parseFormula(settings.q, "q"));
     for (UsedConstant& constant : used) {
         if (settings.constants.contains(constant.name)) constant.value = settings.constants.at(constant.name);
     }
     return used;
+}
+
+void requireUsed(const Constants& given, const Settings& settings) {
+    std::vector<std::string> names;
+    for (const UsedConstant& constant : usedConstants(settings)) names.push_back(constant.name);
+    for (const auto& [name, value] : given) {
+        if (std::ranges::count(names, name) > 0) continue;
+        throw InputError("constants", "There is no constant " + inQuotes(name) +
+                                          " in the formulas. They have: " +
+                                          (names.empty() ? "none" : joined(names)) + ".");
+    }
 }
 
 Settings resolved(Settings settings, std::optional<double> fallback) {

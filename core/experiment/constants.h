@@ -18,6 +18,9 @@ struct UsedConstant {
 /// Throws an InputError if f or q does not parse.
 std::vector<UsedConstant> usedConstants(const Settings& settings);
 
+/// Throws an InputError if one of `given` is in none of the settings' formulas.
+void requireUsed(const Constants& given, const Settings& settings);
+
 /// The same experiment with nothing left to a default: f is named, and exactly the constants in use have
 /// values. `fallback` is for a constant that has none.
 Settings resolved(Settings settings, std::optional<double> fallback = {});

@@ -1,6 +1,8 @@
 #include "core/base/limits.h"
+#include "core/base/named.h"
 #include "core/contrast/catalogue.h"
 #include "core/experiment/settings.h"
+#include "core/process/presets.h"
 
 namespace driftlab {
 namespace {
@@ -13,8 +15,26 @@ bool measured(const Settings& settings) {
     return settings.isMeasured();
 }
 
-bool hasPotential(const Settings& settings) {
-    return settings.potential().has_value();
+bool hasProcess(const Settings& settings) {
+    return settings.hasProcess();
+}
+
+bool isIto(const Settings& settings) {
+    const Preset* preset = presetNamed(settings.f);
+    return settings.hasOwnDrift() || (preset != nullptr && !preset->noise.empty());
+}
+
+bool isRepeatable(const Settings& settings) {
+    return !settings.isMeasured() &&
+           (settings.dimension > 1 || (!isIto(settings) && settings.stateDimension() == 1));
+}
+
+bool hasSecondAxis(const Settings& settings) {
+    return settings.stateDimension() > 1;
+}
+
+bool hasHiddenAxes(const Settings& settings) {
+    return settings.stateDimension() > 2;
 }
 
 bool hasLocalContrast(const Settings& settings) {
@@ -44,12 +64,38 @@ std::vector<Setting> declare() {
     return {
         {.key = "f",
          .label = "Potential f",
-         .help = "A formula in x, or a preset: ou, convex, quartic, double-well, tilted-double-well, prinz",
+         .help = "A formula in x, or in x and y, or a preset: " + joined(namesOf(presets())),
          .stage = Stage::Process,
          .member = &Settings::f},
+        {.key = "drift",
+         .label = "Drift",
+         .help = "In place of f, the drift of dx = drift(x) dt + σ(x) dW",
+         .stage = Stage::Process,
+         .member = &Settings::drift,
+         .applies = isIto},
+        {.key = "sigma",
+         .label = "Noise σ",
+         .help = "The σ that goes with the drift",
+         .stage = Stage::Process,
+         .member = &Settings::sigma,
+         .applies = isIto},
+        {.key = "domain",
+         .label = "State space",
+         .help = "An Itô diffusion's two ends, as in 0,1 or 0,inf; auto is where σ is real and positive",
+         .stage = Stage::Process,
+         .member = &Settings::domain,
+         .applies = isIto},
+        {.key = "dimension",
+         .label = "Dimension",
+         .help = "Repeat a one-dimensional f over this many axes",
+         .stage = Stage::Process,
+         .member = &Settings::dimension,
+         .range = {1, limits::dimension},
+         .slider = Interval{1, limits::dimension},
+         .applies = isRepeatable},
         {.key = "constants",
          .label = "Constants",
-         .help = "The value of a named constant in f or q, as in a=2",
+         .help = "The value of a named constant in a formula, as in a=2",
          .stage = Stage::Process,
          .member = &Settings::constants,
          .range = {-1e300, 1e300}},
@@ -60,7 +106,7 @@ std::vector<Setting> declare() {
          .member = &Settings::eta,
          .range = {1e-30, 1e30},
          .slider = Interval{0.01, 5},
-         .applies = hasPotential},
+         .applies = hasProcess},
         {.key = "samples",
          .label = "Samples",
          .help = "The number N of observations, so that the path lasts T = Nη",
@@ -85,6 +131,12 @@ std::vector<Setting> declare() {
          .help = "The column that holds the series: its name, or its number from 1",
          .stage = Stage::Data,
          .member = &Settings::column,
+         .applies = measured},
+        {.key = "column_y",
+         .label = "Column y",
+         .help = "A second column, for a series on the plane; the same as a second --column",
+         .stage = Stage::Data,
+         .member = &Settings::columnY,
          .applies = measured},
         {.key = "transform",
          .label = "Transform",
@@ -260,6 +312,30 @@ std::vector<Setting> declare() {
          .member = &Settings::x0,
          .range = {-1e100, 1e100},
          .topic = "Start"},
+        {.key = "y0",
+         .label = "Start y₀",
+         .help = "The same on the second axis that is shown",
+         .stage = Stage::View,
+         .member = &Settings::y0,
+         .range = {-1e100, 1e100},
+         .topic = "Start",
+         .applies = hasSecondAxis},
+        {.key = "x_axis",
+         .label = "Axis across",
+         .help = "Beyond two dimensions, the coordinate that plots show across",
+         .stage = Stage::View,
+         .member = &Settings::xAxis,
+         .range = {1, limits::dimension},
+         .topic = "Start",
+         .applies = hasHiddenAxes},
+        {.key = "y_axis",
+         .label = "Axis up",
+         .help = "And the one that they show upwards",
+         .stage = Stage::View,
+         .member = &Settings::yAxis,
+         .range = {1, limits::dimension},
+         .topic = "Start",
+         .applies = hasHiddenAxes},
         {.key = "delta",
          .label = "Chance δ",
          .help = "The probability δ with which Lemma 2's bound may fail",

@@ -47,6 +47,7 @@ Json jsonOfDepiction(const Depiction& shown, const fs::path& home) {
     Json json{{"time", shown.time}, {"release", shown.release}};
     json[shown.view.empty() ? "name" : "view"] = shown.view.empty() ? shown.figure : shown.view;
     if (shown.checkpoint) json["checkpoint"] = *shown.checkpoint;
+    if (!shown.plots.empty()) json["plots"] = shown.plots;
     if (!shown.hidden.empty()) json["hidden"] = shown.hidden;
     if (shown.pinned) json["pinned"] = jsonOfSettings(*shown.pinned, home);
     if (shown.sweep) json["sweep"] = {{"vary", shown.sweep->variations}, {"measure", shown.sweep->measure}};
@@ -63,6 +64,7 @@ Depiction depictionFrom(const Json& json, const fs::path& home) {
             shown.checkpoint = readCount(json["checkpoint"].dump(), {0, 1e6}, "experiment", "Its checkpoint");
         shown.time = Interval{0, 1e9}.clamp(json.value("time", shown.time));
         shown.release = Interval{0, 1}.clamp(json.value("release", shown.release));
+        shown.plots = json.value("plots", shown.plots);
         shown.hidden = json.value("hidden", shown.hidden);
         if (json.contains("pinned")) shown.pinned = withJson({}, json["pinned"], home);
         if (!json.contains("sweep")) return shown;

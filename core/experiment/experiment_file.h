@@ -24,6 +24,7 @@ struct Depiction {
 
     std::string figure{};  ///< Either this or `view` is named.
     std::string view{};
+    std::vector<std::string> plots{};         ///< Those of the view that are kept. Empty for all.
     std::optional<std::size_t> checkpoint{};  ///< Without one, the end of training.
     double time = 0;
     double release = 0.25;

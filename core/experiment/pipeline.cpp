@@ -109,15 +109,11 @@ Snapshot Pipeline::reusable(const Settings& settings) const {
     const auto changed = [&](Stage stage) { return changes(stage, state_.settings, settings); };
     Snapshot next{.settings = settings, .isPreview = previewing_};
 
-    // The potentials are compared, and not their settings, because a constant may belong to q alone.
-    if (const std::optional<std::string> f = settings.potential(); f && state_.process) {
-        const Potential wanted = Potential::read(*f, settings.constants);
-        const Potential& known = state_.process->potential();
-        if (wanted.text == known.text && wanted.constants == known.constants) {
-            next.process = state_.process;
-            next.modes = state_.modes;
-            if (!changed(Stage::Lag)) next.truth = state_.truth;
-        }
+    // The dynamics are compared, and not their settings, because a constant may belong to q alone.
+    if (settings.hasProcess() && state_.process && settings.dynamics().isSameAs(state_.process->dynamics())) {
+        next.process = state_.process;
+        next.modes = state_.modes;
+        if (!changed(Stage::Lag)) next.truth = state_.truth;
     }
     const bool sameSource = settings.isMeasured()
                                 ? timeOfWriting(settings.data) == dataTime_
@@ -145,9 +141,18 @@ Snapshot Pipeline::reusable(const Settings& settings) const {
 /// Makes every check that can refuse the settings, before the last good state is given up.
 ContrastChoice Pipeline::prepare(Snapshot& next) {
     const Settings& settings = next.settings;
-    const std::optional<std::string> f = settings.potential();
-    if (f && !next.process) next.process = std::make_shared<const Process>(*f, settings.constants);
-    ContrastChoice choice(settings.q, settings.constants, f.has_value());
+    if (settings.hasProcess() && !next.process)
+        next.process = std::make_shared<const Process>(settings.dynamics());
+    const std::size_t dimension = settings.stateDimension();
+    if (next.process && next.process->dimension() != dimension)
+        throw InputError("column", fmt::format("The process has dimension {}, and the series has dimension "
+                                               "{}. Give a column for each of its axes.",
+                                               next.process->dimension(), dimension));
+    if (dimension > 1 && settings.model == "spline")
+        throw InputError(
+            "model",
+            "The spline is a surface over x and x′ on the line. In more dimensions, use mlp or gaussian.");
+    ContrastChoice choice(settings.q, settings.constants, settings.hasProcess(), dimension);
     if (!settings.isMeasured()) {
         requireEnoughTransitions(settings.samples - 1, "samples");
         requireAffordable(settings, settings.samples);
@@ -161,7 +166,8 @@ ContrastChoice Pipeline::prepare(Snapshot& next) {
                 if (observer_)
                     observer_({.settings = settings, .phase = Phase::Reading, .progress = fraction});
             }};
-        const ReadOptions options{settings.column, settings.transform == "log", settings.reverse};
+        const ReadOptions options{settings.column, settings.transform == "log", settings.reverse,
+                                  settings.columnY};
         next.series = std::make_shared<const Series>(readSeries(settings.data, options, job));
     }
     if (!next.dataset) next.dataset = datasetOf(next);

@@ -9,6 +9,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/process/presets.h"
+#include "core/process/state_space.h"
 
 namespace driftlab {
 namespace {
@@ -133,7 +134,40 @@ void read(const Setting& setting, std::string_view text, Constants& constants) {
 
 std::optional<std::string> Settings::potential() const {
     if (!f.empty()) return f;
-    return isMeasured() ? std::nullopt : std::optional<std::string>(defaultPreset);
+    return isMeasured() || hasOwnDrift() ? std::nullopt : std::optional<std::string>(defaultPreset);
+}
+
+Dynamics Settings::dynamics() const {
+    if (hasOwnDrift() && !f.empty())
+        throw InputError("drift", "Give a potential f, or a drift and σ, and not both.");
+    if (hasOwnDrift() && (drift.empty() || sigma.empty()))
+        throw InputError(drift.empty() ? "drift" : "sigma",
+                         "An Itô diffusion needs both its drift and its σ.");
+    Dynamics wanted = hasOwnDrift() ? Dynamics::readIto(drift, sigma, constants)
+                                    : Dynamics::read(potential().value_or(""), constants);
+    wanted.space = readStateSpace(domain);
+    wanted.copies = dimension;
+    if (wanted.space && !wanted.isIto())
+        throw InputError(
+            "domain", "A potential f is on the whole line. Only an Itô diffusion has a state space to set.");
+    return wanted;
+}
+
+std::size_t Settings::stateDimension() const {
+    if (isMeasured()) return columnY.empty() ? 1 : 2;
+    try {
+        return dynamics().dimension();
+    } catch (const InputError&) {
+        return dimension;
+    }
+}
+
+void Settings::forgetProcess() {
+    for (std::string* text : {&f, &drift, &sigma}) text->clear();
+    domain = automatic;
+    dimension = 1;
+    x0.reset();
+    y0.reset();
 }
 
 std::string Setting::flag() const {

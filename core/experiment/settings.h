@@ -10,13 +10,17 @@
 #include <vector>
 
 #include "core/base/interval.h"
-#include "core/formula/algebra.h"
+#include "core/process/dynamics.h"
 
 namespace driftlab {
 
 /// An experiment, as a plain value. `declaredSettings` says what each member means.
 struct Settings {
     std::string f{};
+    std::string drift{};
+    std::string sigma{};
+    std::string domain = "auto";
+    std::uint64_t dimension = 1;
     Constants constants{};
     double eta = 0.5;
     std::uint64_t samples = 100'000;
@@ -24,6 +28,7 @@ struct Settings {
 
     std::string data{};
     std::string column{};
+    std::string columnY{};
     std::string transform = "none";
     bool reverse = false;
     std::uint64_t lag = 1;
@@ -52,6 +57,9 @@ struct Settings {
     std::uint64_t replicates = 20;
 
     std::optional<double> x0{};
+    std::optional<double> y0{};
+    std::uint64_t xAxis = 1;
+    std::uint64_t yAxis = 2;
     double delta = 0.05;
     double wantedGap = 0.05;
     std::optional<double> complexity{};
@@ -71,8 +79,16 @@ struct Settings {
     /// The settings that name a file.
     [[nodiscard]] std::array<std::string*, 3> files() { return {&data, &matrix, &words}; }
     [[nodiscard]] bool isMeasured() const { return !data.empty(); }
-    /// `f`, or the double well if there is neither f nor data. Nothing for data alone.
+    [[nodiscard]] bool hasOwnDrift() const { return !drift.empty() || !sigma.empty(); }
+    /// `f`, or the double well if nothing else is named. Nothing for a drift and σ, or for data alone.
     [[nodiscard]] std::optional<std::string> potential() const;
+    [[nodiscard]] bool hasProcess() const { return hasOwnDrift() || potential(); }
+    /// For settings that have a process. Throws an InputError if they name two, or a formula does not parse.
+    [[nodiscard]] Dynamics dynamics() const;
+    /// The axes of a state, as far as the settings can be read.
+    [[nodiscard]] std::size_t stateDimension() const;
+    /// Leaves the default process, and drops what was chosen for the one before.
+    void forgetProcess();
 
     bool operator==(const Settings&) const = default;
 };

@@ -14,9 +14,12 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
     const Scores& scores = *run.training.summary;
 
     if (run.process && !run.settings.isMeasured()) {
-        const Interval visited = run.dataset->geometry.range.front();
-        const Law& law = run.process->stationary();
-        const double missed = law.cdf(visited.low) + 1 - law.cdf(visited.high);
+        double missed = 0;
+        for (std::size_t k = 0; k < run.process->dimension(); ++k) {
+            const Interval visited = run.dataset->geometry.range[k];
+            const Law& law = run.process->stationary(k);
+            missed = std::max(missed, law.cdf(visited.low) + 1 - law.cdf(visited.high));
+        }
         if (missed > 0.03) {
             warnings.push_back(
                 {"samples", fmt::format("The path never reached {} of π's mass, so the kernel there is a "

@@ -1,5 +1,3 @@
-
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,7 +23,7 @@ Trace traceFor(const std::vector<Baseline>& all, std::size_t index, Mark mark) {
             .label = baseline.label,
             .role = Role::Baseline,
             .mark = mark,
-            .variant = (all.size() - index + 1) % 3};
+            .variant = baseline.key == "histogram" ? 0U : (baseline.key == "kde" ? 2U : 1U)};
 }
 
 Card::Line tableRow(const std::string& label, std::optional<double> kl, double likelihood, double seconds) {
@@ -58,7 +56,9 @@ Card tableOf(const Scene& scene, const std::vector<Baseline>& all) {
         card.lines.push_back(
             {Say::Value, learnedLabel(scene), std::vector<std::string>(run.truth ? 3 : 2, "…")});
     }
-    card.lines.push_back({Say::Remark, "Tuned on pairs kept out of their fit: " + joined(tunings, ", and ") +
+    card.lines.push_back({Say::Remark, (tunings.empty() ? "A histogram and a KDE are for the line alone"
+                                                        : "Tuned on pairs kept out of their fit: " +
+                                                              joined(tunings, ", and ")) +
                                            ". The log-likelihood is on the held-out end of the series."});
     return card;
 }
@@ -67,6 +67,15 @@ Card tableOf(const Scene& scene, const std::vector<Baseline>& all) {
 
 std::optional<Figure> baselines(Scene& scene) {
     if (!scene.run().scorer) return std::nullopt;
+    if (!scene.isOnLine()) {
+        std::vector<Marginals> curves{referenceMarginals(scene)};
+        const std::vector<Baseline>& all = baselinesOf(scene);
+        for (std::size_t i = 0; i < all.size(); ++i)
+            curves.emplace_back(traceFor(all, i, Mark::Line), scene.gridOf(all[i].kernel.logDensity));
+        curves.emplace_back(Trace{"learned", learnedLabel(scene), Role::Learned},
+                            scene.checkpoint() != nullptr ? scene.learnedDensity() : Scene::Grid());
+        return marginalPanels(scene, "baselines", curves, false);
+    }
     std::optional<Figure> figure = slice(scene);
     Panel& panel = figure->front();
     panel.key = "baselines";
@@ -99,7 +108,8 @@ std::optional<Figure> baselineScores(Scene& scene) {
         if (score)
             trace.add(static_cast<double>(panel.traces.size()),
                       scores.emplace_back(run.truth ? std::clamp(*score, 1e-9, 1e200) : *score));
-        panel.x.names.push_back(std::exchange(trace.label, ""));
+        panel.x.names.push_back(trace.key == "linear_gaussian" ? "linear" : trace.label);
+        trace.label.clear();
         panel.traces.push_back(trace);
     };
     for (std::size_t i = 0; i < all.size(); ++i)

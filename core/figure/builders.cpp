@@ -1,4 +1,5 @@
 #include "core/figure/builders.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,13 @@ namespace driftlab::figures {
 Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function) {
     for (const double x : xs) {
         if (const double y = function(x); std::isfinite(y)) trace.add(x, y);
+    }
+    return trace;
+}
+
+Trace plotted(Trace trace, const std::vector<double>& xs, const std::vector<double>& ys) {
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+        if (std::isfinite(ys[i])) trace.add(xs[i], ys[i]);
     }
     return trace;
 }
@@ -44,23 +52,32 @@ Trace history(const Training& training, std::size_t last, Trace trace,
     return trace;
 }
 
-Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags) {
+Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags, std::size_t axis) {
     const Series& series = *run.series;
     const std::size_t lag = run.dataset->lag;
     const Segment stretch = *std::ranges::find_if(series.segments, [&](Segment s) { return s.size() > lag; });
     for (const std::size_t k : spreadIndices(std::min(lags, (stretch.size() - 1) / lag) + 1, 2500))
-        trace.add(static_cast<double>(k) * lagDuration(run), series.values(stretch.begin + k * lag, 0));
+        trace.add(static_cast<double>(k) * lagDuration(run), series.values(stretch.begin + k * lag, axis));
     return trace;
 }
 
 Panel mapPanel(const Scene& scene, std::string title, Map map) {
     map.size = Scene::gridSize;
-    std::string key = map.key;
-    return {.key = std::move(key),
-            .title = std::move(title),
-            .x = {scene.stateLabel("x"), scene.range()},
-            .y = {"x′", scene.range()},
-            .map = std::move(map)};
+    Panel panel = scene.isOnLine()
+                      ? Panel{map.key, std::move(title), scene.stateAxis(), {"x′", scene.range()}}
+                      : planePanel(scene, map.key, std::move(title), true);
+    panel.map = std::move(map);
+    return panel;
+}
+
+std::string startText(const Scene& scene) {
+    const auto text = [&](std::size_t shown) {
+        const double place = scene.start()[scene.axis(shown)];
+        return typesetText(
+            place,
+            3 + static_cast<int>(std::log10(std::max(1.0, std::abs(place) / scene.range(shown).width()))));
+    };
+    return "x₀ = " + (scene.isOnLine() ? text(0) : "(" + text(0) + ", " + text(1) + ")");
 }
 
 Map greyedWithoutData(Scene& scene, Map map) {

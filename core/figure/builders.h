@@ -78,6 +78,8 @@ std::optional<Figure> pathGradient(Scene& scene);
 /// `trace` through `function` at each of `xs`, less the points where that is not finite.
 Trace plotted(Trace trace, const std::vector<double>& xs, const std::function<double(double)>& function);
 
+Trace plotted(Trace trace, const std::vector<double>& xs, const std::vector<double>& ys);
+
 /// A logarithmic axis over the half decades that hold the positive `values`, and at most `decades` of them.
 Axis decadeAxis(std::string label, const std::vector<double>& values, double decades = 12);
 
@@ -90,9 +92,30 @@ Trace history(const Training& training, std::size_t last, Trace trace,
               const std::function<double(const Scores&)>& measure);
 
 /// The first `lags` observations a lag apart, against their time. Only the first unbroken stretch is used.
-Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags);
+Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags, std::size_t axis = 0);
 
-/// A panel over (x, x′) that shows `map`, whose values lie on the scene's grid.
+/// "x₀ = 1", or "x₀ = (1, 0.5)".
+std::string startText(const Scene& scene);
+
+/// A panel over the two axes that are shown, with the start to move.
+Panel planePanel(const Scene& scene, std::string key, std::string title, bool prime = false);
+/// The level lines of f on those axes.
+const Trace& potentialContours(Scene& scene);
+
+/// A curve for each axis that is shown: a grid's density, summed over the other.
+struct Marginals {
+    Marginals(Trace look, Scene::Grid values) : style(std::move(look)), density(std::move(values)) {}
+
+    Trace style;
+    Scene::Grid density;
+};
+/// The true kernel's, or else what was observed.
+Marginals referenceMarginals(Scene& scene);
+/// One panel where that can hold both axes, and otherwise one for each. The first curves set the scale.
+Figure marginalPanels(const Scene& scene, const std::string& key, const std::vector<Marginals>& curves,
+                      bool mayShare);
+
+/// A panel over the scene's grid that shows `map`.
 Panel mapPanel(const Scene& scene, std::string title, Map map);
 
 /// `map`, greyed where training had no data.

@@ -57,7 +57,7 @@ std::optional<Figure> rollOut(Scene& scene) {
     const Trace observed = firstObservations(
         scene.run(), {"observed", "an observation each lag", Role::Real, Mark::Hairline}, rolledLags);
     const Axis time{timeLabel(scene), {0, rolledLags * lag}};
-    const Axis state{scene.stateLabel("x"), scene.range()};
+    const Axis state{scene.stateLabel(0), scene.range()};
     return Figure{{"observed", "The real series", time, state, {observed}},
                   {"learned", "The learned kernel, rolled forward", time, state, {learned}}};
 }
@@ -70,7 +70,7 @@ std::optional<Figure> learnedLaw(Scene& scene) {
         reference.x = scene.range().grid(400);
         reference.y = scene.run().process->stationary().density(reference.x);
     } else {
-        addHistogram(reference, scene.run().dataset->geometry.sorted, scene.range(), 48);
+        addHistogram(reference, scene.run().dataset->geometry.sorted[0], scene.range(), 48);
     }
     // The scale holds still through training, unless the chain has put its mass in too few wells.
     double top = 1.4 * std::max(std::ranges::max(reference.y), 1 / scene.range().width());
@@ -78,7 +78,7 @@ std::optional<Figure> learnedLaw(Scene& scene) {
     return Figure{
         {"learned-law",
          "Its stationary law",
-         {scene.stateLabel("x"), scene.range()},
+         {scene.stateLabel(0), scene.range()},
          {"density", {0, top}},
          {reference, {"learned", "learned", Role::Learned, Mark::Line, chain.places, chain.stationary}}}};
 }

@@ -65,7 +65,7 @@ std::optional<Figure> comparison(Scene& scene) {
     Panel panel{"comparison",
                 "The start of the series",
                 {timeLabel(scene), {0, current.x.back()}},
-                {scene.stateLabel("x"), scene.range()},
+                {scene.stateLabel(0), scene.range()},
                 {current}};
     Card& card = panel.card.emplace(Card{{{Say::Heading, "Pinned and now"}}});
     const std::shared_ptr<const Snapshot>& pinned = scene.viewpoint().pinned;

@@ -22,23 +22,17 @@ void addHistogram(Trace& trace, std::span<const double> values, Interval range, 
     }
 }
 
-std::vector<double> pairsNearNodes(const PointPairs& pairs, Interval range, std::size_t size, double reach) {
-    const auto node = [&](double x) {
+std::vector<double> pointsNearNodes(std::span<const double> xs, std::span<const double> ys, const Box& box,
+                                    std::size_t size, double reach) {
+    const auto node = [&](Interval range, double x) {
         return static_cast<std::size_t>(std::lround(range.fractionOf(x) * static_cast<double>(size - 1)));
     };
     std::vector<double> counts(size * size);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const double from = pairs.from(i, 0);
-        const double to = pairs.to(i, 0);
-        if (range.contains(from) && range.contains(to)) ++counts[node(from) * size + node(to)];
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+        if (box[0].contains(xs[i]) && box[1].contains(ys[i]))
+            ++counts[node(box[0], xs[i]) * size + node(box[1], ys[i])];
     }
     return blurred(counts, size, reach, reach);
-}
-
-std::vector<std::uint8_t> cellsWithoutData(const PointPairs& pairs, Interval range, std::size_t size) {
-    std::vector<std::uint8_t> empty;
-    for (const double count : pairsNearNodes(pairs, range, size, 4.5)) empty.push_back(count < 1.5 ? 1 : 0);
-    return empty;
 }
 
 }  // namespace driftlab

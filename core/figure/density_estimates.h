@@ -7,6 +7,7 @@
 #include "core/base/interval.h"
 #include "core/base/points.h"
 #include "core/figure/figure.h"
+#include "core/plane/plane_grid.h"
 
 /// Pictures of where raw points lie.
 namespace driftlab {
@@ -14,11 +15,9 @@ namespace driftlab {
 /// The outline of a histogram over `range`, as a density of all the values, in or out of it.
 void addHistogram(Trace& trace, std::span<const double> values, Interval range, std::size_t bins);
 
-/// How many pairs lie near each node of a `size` × `size` grid over `range`, each counted with a Gaussian
-/// weight that is 1 at the node and has a deviation of `reach` cells.
-std::vector<double> pairsNearNodes(const PointPairs& pairs, Interval range, std::size_t size, double reach);
-
-/// 1 at each node of such a grid that has next to no pair nearby.
-std::vector<std::uint8_t> cellsWithoutData(const PointPairs& pairs, Interval range, std::size_t size);
+/// How many of the points (xs, ys) lie near each node of a `size` × `size` grid over `box`, each counted with
+/// a Gaussian weight that is 1 at the node and has a deviation of `reach` cells.
+std::vector<double> pointsNearNodes(std::span<const double> xs, std::span<const double> ys, const Box& box,
+                                    std::size_t size, double reach);
 
 }  // namespace driftlab

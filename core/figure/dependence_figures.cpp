@@ -30,7 +30,7 @@ std::optional<Figure> blocks(Scene& scene) {
                                typesetText(beta(length), 2))
                  : "The path is too short for Lemma 2 to find two nearly independent blocks in it",
         {timeLabel(scene), {0, shown * length}},
-        {scene.stateLabel("x"), {scene.range().low, scene.range().at(1.12)}}};
+        {scene.stateLabel(0), {scene.range().low, scene.range().at(1.12)}}};
     for (int block = 0; block < shown; ++block) {
         panel.bands.push_back({{block * length, (block + 1) * length},
                                block % 2 == 0 ? "kept" : "skipped",

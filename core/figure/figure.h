@@ -36,6 +36,7 @@ enum class Mark {
     Guide,     ///< A level to compare with.
     Ribbon,    ///< The inside of an outline.
     Segments,  ///< A separate line for each two points.
+    Contours,  ///< The same, fine and faint.
     Cloud,     ///< Many small points.
     Dots,
     Rings,
@@ -147,6 +148,8 @@ struct Panel {
     std::vector<Band> bands{};
     /// Where the slice starts, as a line that the user can drag.
     std::optional<double> x0{};
+    /// With this too, the start is a point, which a click moves.
+    std::optional<double> y0{};
     std::optional<Card> card{};
 
     bool operator==(const Panel&) const = default;

@@ -60,7 +60,7 @@ std::span<const NamedFigure> gallery() {
 }
 
 void NamedFigure::requireDrawable(const Settings& settings) const {
-    if (needsPotential && !settings.potential())
+    if (needsPotential && !settings.hasProcess())
         throw InputError("figure", "This needs the true kernel, which is not known for a measured series.");
 }
 

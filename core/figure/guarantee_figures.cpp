@@ -66,21 +66,21 @@ struct TypicalPairs {
 
 /// Nodes of the score grid, evenly spread through the law of the task's pairs.
 TypicalPairs typicalPairs(std::span<const ScoreRow> rows) {
-    std::vector<double> from;
-    std::vector<double> to;
+    const std::size_t d = rows.front().from.size();
+    PointPairs pairs{Points(comparedPairs, d), Points(comparedPairs, d)};
     std::vector<double> optimum;
     double below = 0;
     for (const ScoreRow& row : rows) {
-        for (std::size_t i = 0; i < row.truth.size(); ++i) {
+        for (std::size_t i = 0; i < row.truth.size() && optimum.size() < comparedPairs; ++i) {
             const double sum = row.truth[i] + std::exp(row.logContrast[i]);
             below += comparedPairs * row.weight * row.rule.weights[i] * sum / 2;
-            if (sum == 0 || below < static_cast<double>(from.size()) + 0.5) continue;
-            from.push_back(row.from);
-            to.push_back(row.rule.nodes[i]);
+            if (sum == 0 || below < static_cast<double>(optimum.size()) + 0.5) continue;
+            pairs.from.assign(optimum.size(), Points::repeating(row.from, 1), 0);
+            pairs.to.assign(optimum.size(), row.rule.nodes, i);
             optimum.push_back(row.truth[i] / sum);
         }
     }
-    return {{Points(from), Points(to)}, optimum};
+    return {pairs, optimum};
 }
 
 Panel wideningPanel(const Tails& tails) {
@@ -196,33 +196,40 @@ std::optional<Figure> lemma6(Scene& scene) {
     const References& references = *run.scorer->references();
     // The nearest row of the region, along which the constants were fitted.
     const ScoreRow& row = *std::ranges::min_element(run.scorer->rows(), {}, [&](const ScoreRow& candidate) {
-        return candidate.meetsRegion() ? std::abs(candidate.from - scene.x0()) : infinity;
+        return candidate.meetsRegion()
+                   ? squaredDistance(Points::repeating(candidate.from, 1), 0, scene.start())
+                   : infinity;
     });
-    Trace truth{"true", "p*", Role::Truth};
-    Interval inside{row.from, row.from};
+    // Beyond the line, each x′ stands at its distance from x.
+    const bool onLine = scene.isOnLine();
+    const double origin = onLine ? row.from[0] : 0;
+    Trace truth{"true", "p*", Role::Truth, onLine ? Mark::Line : Mark::Cloud};
+    Interval inside{origin, origin};
     for (std::size_t i = 0; i < row.truth.size(); ++i) {
-        if (row.truth[i] > 0) truth.add(row.rule.nodes[i], row.truth[i]);
-        if (row.isInRegion(i)) inside = inside.including(row.rule.nodes[i]);
+        const double place =
+            onLine ? row.rule.nodes(i, 0) : std::sqrt(squaredDistance(row.rule.nodes, i, row.from));
+        if (row.isInRegion(i)) inside = inside.including(place);
+        if (onLine ? row.truth[i] > 0 : row.isInRegion(i)) truth.add(place, row.truth[i]);
     }
     const auto side = [&](double Interval::*end) {
         return [&, end](double to) {
-            return std::exp(std::clamp(envelope.logBounds(row.from, to).*end, -200.0, 200.0));
+            return std::exp(
+                std::clamp(envelope.logBounds(row.from, std::pow(to - origin, 2)).*end, -200.0, 200.0));
         };
     };
     const double peak = std::ranges::max(truth.y);
-    const Interval range = scene.range();
+    const Interval range = onLine ? scene.range() : Interval{0, 1.1 * inside.high};
     std::vector<double> places = range.grid(200);
-    for (const double x : inside.padded(1).grid(120)) places.push_back(x);
+    for (const double x : inside.padded(1).grid(120)) places.push_back(onLine ? x : range.clamp(x));
     places = sortedDistinct(std::move(places));
-    Panel panel{
-        .key = "lemma-6",
-        .title = "The kernel from near x₀, in its envelope",
-        .x = {"x′", range},
-        .y = decadeAxis(
-            "density",
-            {1e-4 * peak, 3 * side(&Interval::high)(row.from), side(&Interval::low)(row.from) / 100}, 60),
-        .bands = {{inside, "region", Role::Real}},
-        .x0 = scene.x0()};
+    Panel panel{.key = "lemma-6",
+                .title = "The kernel from near x₀, in its envelope",
+                .x = {onLine ? "x′" : "‖x′ − x‖", range},
+                .y = decadeAxis(
+                    "density",
+                    {1e-4 * peak, 3 * side(&Interval::high)(origin), side(&Interval::low)(origin) / 100}, 60),
+                .bands = {{inside, "region", Role::Real}},
+                .x0 = onLine ? std::optional(scene.x0()) : std::nullopt};
     panel.traces = {truth, plotted({"upper", "fitted bounds", Role::Bound}, places, side(&Interval::high)),
                     plotted({"lower", "", Role::Bound}, places, side(&Interval::low))};
     panel.card = cardOf({statements::lemma6(*run.process, references, envelope)});

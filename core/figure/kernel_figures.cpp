@@ -2,6 +2,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/contrast/catalogue.h"
 #include "core/figure/builders.h"
@@ -14,6 +15,8 @@ namespace {
 /// The largest density in the rows where most paths start. It does not depend on training, so the scale holds
 /// still.
 double typicalPeak(const Scene& scene, const Scene::Grid& density) {
+    if (!scene.isOnLine())
+        return std::max(std::ranges::max(density), 1 / (scene.range(0).width() * scene.range(1).width()));
     const Geometry& geometry = scene.run().dataset->geometry;
     const Interval usual{geometry.quantile(0.05), geometry.quantile(0.95)};
     const double cell = scene.range().width() / (Scene::gridSize - 1);
@@ -26,20 +29,10 @@ double typicalPeak(const Scene& scene, const Scene::Grid& density) {
     return peak;
 }
 
-/// Where the real transitions that start nearest to x₀ end, each moved as if it had started at x₀ itself.
 Trace observedNear(Scene& scene) {
-    const PointPairs& transitions = scene.transitions();
-    const Geometry& geometry = scene.run().dataset->geometry;
-    const double x0 = scene.x0();
-    std::vector<std::size_t> nearest = spreadIndices(transitions.size(), transitions.size());
-    const std::size_t count = std::clamp<std::size_t>(transitions.size() / 15, 40, 4000);
-    std::ranges::nth_element(nearest, nearest.begin() + static_cast<std::ptrdiff_t>(count), {},
-                             [&](std::size_t i) { return std::abs(transitions.from(i, 0) - x0); });
-    std::vector<double> ends;
-    for (const std::size_t i : std::span(nearest).first(count)) {
-        ends.push_back(transitions.to(i, 0) + geometry.slope() * (x0 - transitions.from(i, 0)));
-    }
-    const double binWidth = 3.5 * geometry.residual() / std::cbrt(static_cast<double>(count));
+    const std::span<const double> ends = scene.endsNearStart().axis(0);
+    const double binWidth =
+        3.5 * scene.run().dataset->geometry.residual() / std::cbrt(static_cast<double>(ends.size()));
     Trace trace{"observed", "observed near x₀", Role::Real, Mark::Area};
     addHistogram(trace, ends, scene.range(),
                  static_cast<std::size_t>(std::clamp(scene.range().width() / binWidth, 10.0, 400.0)));
@@ -49,7 +42,9 @@ Trace observedNear(Scene& scene) {
 /// Places along x′, with more of them near x₀, where a short lag puts a narrow peak.
 std::vector<double> slicePlaces(const Scene& scene) {
     const Snapshot& run = scene.run();
-    const double spread = run.truth ? std::sqrt(2 * run.truth->eta()) : run.dataset->geometry.residual();
+    const double spread =
+        run.truth ? std::sqrt(2 * run.truth->eta() * run.process->terrain().diffusivity(scene.x0()))
+                  : run.dataset->geometry.residual();
     std::vector<double> places = scene.range().grid(301);
     const Interval near{scene.range().clamp(scene.x0() - 6 * spread),
                         scene.range().clamp(scene.x0() + 6 * spread)};
@@ -65,19 +60,94 @@ Trace densityTrace(Trace trace, const Contrast& contrast, const PointPairs& row)
     return trace;
 }
 
-/// It is the trained kernel's, so it is empty at an earlier checkpoint.
-Trace uncertaintyBand(const Scene& scene, const Trace& learned, const PointPairs& row) {
-    const Snapshot& run = scene.run();
+Trace outlineOf(const DensityBand& band, const std::vector<double>& places) {
     Trace outline{"band", "95% band", Role::Learned, Mark::Ribbon};
-    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
-        return outline;
-    const DensityBand band = DensityBand::around(learned.y, run.replicates, row, scene.job());
-    for (std::size_t i = 0; i < learned.x.size(); ++i) outline.add(learned.x[i], band.high[i]);
-    for (std::size_t i = learned.x.size(); i-- > 0;) outline.add(learned.x[i], band.low[i]);
+    for (std::size_t i = 0; i < places.size(); ++i) outline.add(places[i], band.high[i]);
+    for (std::size_t i = places.size(); i-- > 0;) outline.add(places[i], band.low[i]);
     return outline;
 }
 
+/// It is the trained kernel's, so it is empty at an earlier checkpoint.
+Trace uncertaintyBand(const Scene& scene, const Trace& learned, const PointPairs& row) {
+    const Snapshot& run = scene.run();
+    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
+        return outlineOf({}, {});
+    return outlineOf(DensityBand::around(learned.y, run.replicates, row, scene.job()), learned.x);
+}
+
+bool hasComparablePin(const Scene& scene) {
+    const auto& pinned = scene.viewpoint().pinned;
+    return pinned && pinned->dataset->geometry.dimension() == scene.start().size();
+}
+
+/// The spread of the replicates' marginals, as an outline around each learned one.
+void addMarginalBands(Scene& scene, Figure& figure) {
+    const Snapshot& run = scene.run();
+    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
+        return;
+    std::vector<Marginals> curves;
+    curves.emplace_back(Trace(), scene.learnedDensity());
+    for (const KernelPointer& replicate : run.replicates)
+        curves.emplace_back(Trace(), scene.gridOf(*replicate));
+    const Figure marginals = marginalPanels(scene, "", curves, false);
+    for (std::size_t shown = 0; shown < 2; ++shown) {
+        const std::vector<Trace>& traces = marginals[shown].traces;
+        std::vector<std::vector<double>> others;
+        for (const Trace& trace : std::span(traces).subspan(1)) others.push_back(trace.y);
+        Trace outline = outlineOf(DensityBand::around(traces[0].y, others), traces[0].x);
+        if (shown == 1) outline.key += "-y";
+        if (shown == figure.size()) outline.label.clear();
+        figure[std::min(shown, figure.size() - 1)].traces.push_back(outline);
+    }
+}
+
+Figure marginalSlices(Scene& scene) {
+    const Snapshot& run = scene.run();
+    std::vector<Marginals> curves;
+    curves.push_back(referenceMarginals(scene));
+    curves.emplace_back(Trace{"learned", learnedLabel(scene), Role::Learned},
+                        scene.checkpoint() != nullptr ? scene.learnedDensity() : Scene::Grid());
+    if (hasComparablePin(scene))
+        curves.emplace_back(Trace{"pinned", "pinned", Role::Pinned},
+                            scene.gridOf(*scene.viewpoint().pinned->training.checkpoints.back().kernel));
+    Figure figure = marginalPanels(scene, "slice", curves, true);
+    if (run.settings.uncertainty) addMarginalBands(scene, figure);
+    return figure;
+}
+
+/// At a sample of the observations.
+Figure scatteredRowMass(Scene& scene) {
+    const Points& sample = scene.run().dataset->geometry.sample;
+    const Points starts = sample.select(spreadIndices(sample.size(), 60));
+    const auto& kernel = scene.checkpoint()->kernel;
+    Trace mass{"learned",
+               "at observed starts",
+               Role::Learned,
+               Mark::Cloud,
+               {starts.axis(scene.axis(0)).begin(), starts.axis(scene.axis(0)).end()}};
+    mass.y = scene.remember({kernel}, {}, [&] {
+        std::vector<double> values(starts.size());
+        parallelFor(values.size(), [&](std::size_t i) {
+            values[i] =
+                std::exp(std::min(kernel->logRowMass(starts.state(i), LearnedKernel::Precision::Plot), 20.0));
+        });
+        return values;
+    });
+    const Trace ideal{"one", "ideal", Role::Truth, Mark::Guide, {scene.range().low, scene.range().high},
+                      {1, 1}};
+    return {{"row-mass",
+             "Row mass before normalising",
+             scene.stateAxis(),
+             {"∫ p(x, x′) dx′", {0, 2}},
+             {ideal, mass}}};
+}
+
 }  // namespace
+
+Marginals referenceMarginals(Scene& scene) {
+    if (scene.run().truth) return {{"true", "true", Role::Truth, Mark::Area}, scene.trueDensity()};
+    return {{"observed", "observed near x₀", Role::Real, Mark::Area}, scene.observedDensity()};
+}
 
 std::optional<Figure> kernel(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
@@ -89,9 +159,11 @@ std::optional<Figure> kernel(Scene& scene) {
     };
 
     Figure figure;
-    figure.push_back(known ? mapPanel(scene, "True kernel p*", density("true", reference))
-                           : mapPanel(scene, "Observed transitions, smoothed",
-                                      greyedWithoutData(scene, density("observed", reference))));
+    figure.push_back(
+        known ? mapPanel(scene, scene.isOnLine() ? "True kernel p*" : "True p* from " + startText(scene),
+                         density("true", reference))
+              : mapPanel(scene, "Observed transitions, smoothed",
+                         greyedWithoutData(scene, density("observed", reference))));
     figure.push_back(mapPanel(scene,
                               scene.run().isPreview ? "Learned kernel p: a preview" : "Learned kernel p",
                               greyedWithoutData(scene, density("learned", scene.learnedDensity()))));
@@ -108,19 +180,19 @@ std::optional<Figure> kernel(Scene& scene) {
 std::optional<Figure> slice(Scene& scene) {
     const Snapshot& run = scene.run();
     if (run.process && !run.truth) return std::nullopt;
+    if (!scene.isOnLine()) return marginalSlices(scene);
     const double x0 = scene.x0();
     const std::vector<double> places = slicePlaces(scene);
     const PointPairs row = pairsFrom(x0, places);
-    const int digits = 3 + static_cast<int>(std::log10(std::max(1.0, std::abs(x0) / scene.range().width())));
     Panel panel{.key = "slice",
-                .title = "The kernel from x₀ = " + typesetText(x0, digits),
-                .x = {scene.stateLabel("x′"), scene.range()},
+                .title = "The kernel from " + startText(scene),
+                .x = scene.stateAxis(0, true),
                 .y = {"density"},
                 .x0 = x0};
 
     if (run.truth) {
         Trace truth{"true", "true", Role::Truth, Mark::Area, places};
-        if (run.process->landscape().height(x0) < 1000) {
+        if (run.process->terrain().height(x0) < 1000) {
             std::ranges::transform(places, std::back_inserter(truth.y),
                                    run.truth->row(x0, tolerance::plot, scene.job()));
         }
@@ -142,8 +214,8 @@ std::optional<Figure> slice(Scene& scene) {
     }
     if (run.settings.uncertainty) panel.traces.push_back(uncertaintyBand(scene, learned, row));
     panel.traces.push_back(learned);
-    if (const auto& pinned = scene.viewpoint().pinned) {
-        const LearnedKernel& earlier = *pinned->training.checkpoints.back().kernel;
+    if (hasComparablePin(scene)) {
+        const LearnedKernel& earlier = *scene.viewpoint().pinned->training.checkpoints.back().kernel;
         std::vector<double> values = earlier.density(row, LearnedKernel::Precision::Plot, scene.job());
         panel.y.range =
             panel.y.range.including(std::min(1.1 * std::ranges::max(values), 3 * panel.y.range.high));
@@ -154,16 +226,17 @@ std::optional<Figure> slice(Scene& scene) {
 
 std::optional<Figure> rowMass(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
+    if (!scene.isOnLine()) return scatteredRowMass(scene);
     const Interval range = scene.range();
     Trace mass{"learned",  learnedLabel(scene),         Role::Learned,
                Mark::Line, range.grid(Scene::gridSize), scene.logRowMasses()};
     for (double& value : mass.y) value = std::exp(std::min(value, 20.0));
     Trace starts{"observations", "data, own scale", Role::Stationary, Mark::Area};
-    addHistogram(starts, scene.run().dataset->geometry.sorted, range, 48);
+    addHistogram(starts, scene.run().dataset->geometry.sorted[0], range, 48);
     starts.drawnScale = 0.5 / std::max(std::ranges::max(starts.y), 1 / range.width());
     return Figure{{.key = "row-mass",
                    .title = "Row mass before normalising",
-                   .x = {scene.stateLabel("x"), range},
+                   .x = {scene.stateLabel(0), range},
                    .y = {"∫ p(x, x′) dx′", {0, 2}},
                    .traces = {starts,
                               {"one", "ideal", Role::Truth, Mark::Guide, {range.low, range.high}, {1, 1}},

@@ -7,6 +7,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/figure/builders.h"
+#include "core/figure/contours.h"
 #include "core/figure/density_estimates.h"
 #include "core/figure/findings.h"
 #include "core/mixing/autocorrelation.h"
@@ -19,14 +20,17 @@ namespace {
 constexpr std::size_t drawnParticles = 400;
 
 /// x₀, kept off a wall so steep that the process is never there.
-double releasePoint(const Scene& scene) {
-    return scene.run().process->landscape().reach(20).clamp(scene.x0());
+State releasePoint(const Scene& scene) {
+    State start = scene.start();
+    for (std::size_t k = 0; k < start.size() && !scene.run().process->plane(); ++k)
+        start[k] = scene.run().process->terrain().reach(20).clamp(start[k]);
+    return start;
 }
 
 Ensemble& ensembleOf(Scene& scene) {
     const Snapshot& run = scene.run();
-    const double start = releasePoint(scene);
-    return scene.remember({run.process}, {start, static_cast<double>(run.settings.seed)}, [&] {
+    const State start = releasePoint(scene);
+    return scene.remember({run.process}, {scene.startKey(), static_cast<double>(run.settings.seed)}, [&] {
         return Ensemble(run.process, start, 4 / run.process->rates().values.front(), run.settings.seed);
     });
 }
@@ -42,9 +46,11 @@ Trace exactDensity(Scene& scene, double t) {
     if (t == 0) return trace;
     trace.x = scene.range().grid(600);
     for (const double z : Interval{-6, 6}.grid(61))
-        trace.x.push_back(scene.range().clamp(releasePoint(scene) + z * std::sqrt(2 * t)));
+        trace.x.push_back(scene.range().clamp(
+            releasePoint(scene)[0] +
+            z * std::sqrt(2 * t * scene.run().process->terrain().diffusivity(scene.x0()))));
     trace.x = sortedDistinct(trace.x);
-    trace.y = findings::mixing(scene).density(releasePoint(scene), t, trace.x, scene.job());
+    trace.y = findings::mixing(scene).density(releasePoint(scene)[0], t, trace.x, scene.job());
     return trace;
 }
 
@@ -54,11 +60,11 @@ Interval plottedTimes(const BetaCurve& beta) {
 }
 
 const Trace& distanceFromStart(Scene& scene) {
-    const double start = releasePoint(scene);
+    const State start = releasePoint(scene);
     const Interval times = plottedTimes(findings::beta(scene));
     const Mixing& mixing = findings::mixing(scene);
-    return scene.remember({scene.run().modes}, {start}, [&] {
-        const std::vector<double> xs = times.logarithmicGrid(60);
+    return scene.remember({scene.run().modes}, {scene.startKey()}, [&] {
+        const std::vector<double> xs = times.logarithmicGrid(scene.isOnLine() ? 60 : 30);
         std::vector<double> distances(xs.size());
         parallelFor(xs.size(), [&](std::size_t i) {
             try {
@@ -68,9 +74,7 @@ const Trace& distanceFromStart(Scene& scene) {
                                           // curve ends there.
             }
         });
-        std::size_t next = 0;
-        return plotted({"from-x0", "from x₀", Role::Real}, xs,
-                       [&](double /*t*/) { return distances[next++]; });
+        return plotted({"from-x0", "from x₀", Role::Real}, xs, distances);
     });
 }
 
@@ -95,12 +99,65 @@ const Card& mixingCard(Scene& scene) {
     });
 }
 
+std::string releaseTitle(double t) {
+    return "Particles released from x₀, after a time t = " + typesetText(t, 2);
+}
+
+/// Over the level lines of the exact density.
+Panel planeRelease(Scene& scene, Ensemble& ensemble, std::size_t frame) {
+    const double t = ensemble.time(frame);
+    Panel panel = planePanel(scene, "release", releaseTitle(t));
+    Trace particles{"particles", "particles", Role::Real, Mark::Cloud};
+    const Points& positions = ensemble.positions(frame, scene.job());
+    for (std::size_t i = 0; i < 2 * drawnParticles; ++i)
+        particles.add(positions(i, scene.axis(0)), positions(i, scene.axis(1)));
+    Trace exact{"exact", "exact Pᵗ(x₀, ·)", Role::Truth, Mark::Contours};
+    if (t > 0) {
+        const Scene::Grid density = scene.gridOf(
+            TrueKernel(scene.run().modes, t).from(releasePoint(scene), tolerance::sketch, scene.job()));
+        const double peak = std::ranges::max(density);
+        addContours(exact, {{}, scene.ranges(), {Scene::gridSize, Scene::gridSize}}, density,
+                    std::array{0.05 * peak, 0.5 * peak});
+    }
+    panel.traces = {potentialContours(scene), particles, exact};
+    return panel;
+}
+
+Panel planeEigenfunction(Scene& scene) {
+    const Process& process = *scene.run().process;
+    const PlaneModes& modes = process.planeModes();
+    const Points nodes = scene.planeNodes();
+    const std::vector<double> logDensity = process.logDensity(nodes);
+    const std::vector<double> heights = process.heights(nodes);
+    Map map{"phi-1",
+            "φ₁",
+            ColourScale::Difference,
+            {-2, 2},
+            Scene::gridSize,
+            modes.grid().interpolate(modes.functions()[1], nodes),
+            {},
+            "no mass"};
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        map.grey.push_back(heights[i] < 12 ? 0 : 1);
+        map.values[i] = heights[i] < 12 ? map.values[i] * std::exp(-logDensity[i] / 2) : 0;
+    }
+    const std::vector<double>& rates = process.rates().values;
+    return {
+        "eigenfunctions",
+        fmt::format("The slowest mode: λ₁ = {}, λ₂ = {}", typesetText(rates[0], 2), typesetText(rates[1], 2)),
+        scene.stateAxis(0),
+        scene.stateAxis(1),
+        {potentialContours(scene)},
+        map};
+}
+
 }  // namespace
 
 std::optional<Figure> release(Scene& scene) {
     Ensemble& ensemble = ensembleOf(scene);
     const std::size_t frame = frameInView(scene);
-    const std::vector<double>& positions = ensemble.positions(frame, scene.job());
+    if (!scene.isOnLine()) return Figure{planeRelease(scene, ensemble, frame)};
+    const std::span<const double> positions = ensemble.positions(frame, scene.job()).axis(0);
     const std::vector<double> xs = scene.range().grid(400);
     const Trace stationary{"stationary", "π", Role::Stationary,
                            Mark::Area,   xs,  scene.run().process->stationary().density(xs)};
@@ -114,8 +171,7 @@ std::optional<Figure> release(Scene& scene) {
         particles.add(positions[i], -top * (0.02 + 0.16 * static_cast<double>(i) / drawnParticles));
     const Trace exact = exactDensity(scene, ensemble.time(frame));
     return Figure{{.key = "release",
-                   .title = fmt::format("Particles released from x₀, after a time t = {}",
-                                        typesetText(ensemble.time(frame), 2)),
+                   .title = releaseTitle(ensemble.time(frame)),
                    .x = {"x", scene.range()},
                    .y = {"density", {-0.2 * top, top}},
                    .traces = {stationary, histogram, particles, exact},
@@ -149,15 +205,18 @@ std::optional<Figure> eigenfunctions(Scene& scene) {
     const Process& process = *scene.run().process;
     const Interval range = scene.range();
     return scene.remember({scene.run().process}, {range.low, range.high}, [&] {
-        const Rates& rates = process.rates();
+        if (process.plane()) return Figure{planeEigenfunction(scene)};
+        const Rates& rates = process.axisRates();
         const auto count = std::ranges::count_if(std::span(rates.values).first(3), [&](double rate) {
             return rate < rates.continuumEdge.value_or(infinity);
         });
         Panel panel{"eigenfunctions",
-                    count > 0 ? "The slowest eigenfunctions" : "No eigenfunction: the spectrum is continuous",
+                    count > 0
+                        ? (scene.isOnLine() ? "The slowest eigenfunctions" : "The slowest modes of each axis")
+                        : "No eigenfunction: the spectrum is continuous",
                     {"x", range},
                     {"φ(x)", {-2, 2}}};
-        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(negligibleDepth), 96);
+        const BirthDeathChain chain(process.terrain(), process.terrain().heightMesh(negligibleDepth), 96);
         for (const std::vector<double>& function : chain.slowFunctions(count)) {
             const std::size_t k = panel.traces.size();
             const Trace trace{.key = fmt::format("phi-{}", k + 1),

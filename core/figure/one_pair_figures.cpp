@@ -11,44 +11,42 @@ namespace {
 
 /// A real pair, and the row of the kernel that it lies on.
 struct FollowedPair {
-    double from = 0;
-    double to = 0;
-    std::vector<double> places{};  ///< Along x′, and then `to` itself.
+    State from{};
+    State to{};
+    std::vector<double> places{};  ///< Along the first axis shown of x′, and then `to` itself.
     std::vector<double> odds{};
     std::vector<double> contrast{};
     std::vector<double> truth{};  ///< Empty for a measured series.
 };
 
 /// Of the real pairs that start nearest to x₀, the one that ends in their middle.
-std::size_t typicalPair(const LabelledPairs& pairs, double x0) {
-    std::vector<std::size_t> near = spreadIndices(pairs.size(), 5000);
-    std::ranges::stable_sort(near, {}, [&](std::size_t i) {
-        return pairs.labels[i] == 1 ? std::abs(pairs.pairs.from(i, 0) - x0) : infinity;
-    });
-    near.resize(std::min<std::size_t>(9, 1 + near.size() / 10));
-    std::ranges::stable_sort(near, {}, [&](std::size_t i) { return pairs.pairs.to(i, 0); });
-    return near[near.size() / 2];
+std::size_t typicalPair(const Scene& scene, const LabelledPairs& pairs) {
+    std::vector<std::size_t> real = spreadIndices(pairs.size(), 5000);
+    std::erase_if(real, [&](std::size_t i) { return pairs.labels[i] == 0; });
+    std::vector<std::size_t> near =
+        scene.nearestToStart(pairs.pairs.from.select(real), std::min<std::size_t>(9, 1 + real.size() / 5));
+    std::ranges::stable_sort(near, {}, [&](std::size_t i) { return pairs.pairs.to(real[i], scene.axis(0)); });
+    return real[near[near.size() / 2]];
 }
 
 const FollowedPair& followedPair(Scene& scene) {
     const Snapshot& run = scene.run();
     const auto& kernel = scene.checkpoint()->kernel;
-    return scene.remember({kernel}, {scene.x0()}, [&] {
+    return scene.remember({kernel}, {scene.startKey()}, [&] {
         const LabelledPairs& training = run.task->training;
-        const std::size_t index = typicalPair(training, scene.x0());
-        FollowedPair pair{training.pairs.from(index, 0), training.pairs.to(index, 0)};
+        const std::size_t index = typicalPair(scene, training);
+        FollowedPair pair{training.pairs.from.state(index), training.pairs.to.state(index)};
         pair.places = scene.range().grid(401);
-        pair.places.push_back(pair.to);
-        const PointPairs row = pairsFrom(pair.from, pair.places);
+        pair.places.push_back(pair.to[scene.axis(0)]);
+        const PointPairs row = pairsFrom(pair.from, Scene::along(pair.to, scene.axis(0), pair.places));
         for (const double logit : kernel->logits(row))
             pair.odds.push_back(std::exp(std::clamp(logit, -200.0, 200.0)));
         for (const double logQ : finiteLogContrast(*run.task->contrast, row))
             pair.contrast.push_back(std::exp(std::max(logQ, -200.0)));
         if (!run.truth) return pair;
         pair.truth.resize(pair.places.size());
-        if (run.process->landscape().height(pair.from) < 1000)
-            std::ranges::transform(pair.places, pair.truth.begin(),
-                                   run.truth->row(pair.from, tolerance::plot, scene.job()));
+        if (run.process->height(pair.from) < negligibleDepth + static_cast<double>(pair.from.size()))
+            pair.truth = run.truth->from(pair.from, tolerance::plot, scene.job())(row.to);
         return pair;
     });
 }
@@ -72,19 +70,19 @@ Panel linkPanel(Scene& scene, const Link& link) {
             ideal.add(pair.places[i], link.value(pair.truth[i] / pair.contrast[i], pair.contrast[i]));
     }
     const double here = link.value(pair.odds.back(), pair.contrast.back());
-    Panel panel{
-        link.key, link.title + typesetText(here, 3), {scene.stateLabel("x′"), scene.range()}, {link.axis}};
+    Panel panel{link.key, link.title + typesetText(here, 3), scene.stateAxis(0, true), {link.axis}};
     if (!pair.truth.empty()) panel.traces.push_back(ideal);
     panel.traces.push_back(learned);
-    panel.traces.push_back({"pair", "this pair", Role::Real, Mark::Particles, {pair.to}, {here}});
+    panel.traces.push_back({"pair", "this pair", Role::Real, Mark::Particles, {pair.places.back()}, {here}});
     return panel;
 }
 
 /// From what training cannot change, so that the axis holds still.
 double peakOf(Scene& scene, const FollowedPair& pair) {
-    const double typical =
-        pair.truth.empty() ? 0.6 / scene.run().dataset->geometry.residual() : std::ranges::max(pair.truth);
-    return std::max(typical, 1 / scene.range().width());
+    double linear = 1.5;
+    for (std::size_t k = 0; k < pair.to.size(); ++k)
+        linear *= 0.4 / scene.run().dataset->geometry.residual(k);
+    return pair.truth.empty() ? linear : std::max(std::ranges::max(pair.truth), 1e-3 * linear);
 }
 
 }  // namespace
@@ -95,9 +93,12 @@ std::optional<Figure> pairLabel(Scene& scene) {
     const FollowedPair& pair = followedPair(scene);
     Panel& panel = figure->front();
     panel.key = "pair-label";
-    panel.title = fmt::format("1. The pair ({}, {}) is real: label 1", typesetText(pair.from, 3),
-                              typesetText(pair.to, 3));
-    panel.traces.push_back({"pair", "this pair", Role::Truth, Mark::Particles, {pair.from}, {pair.to}});
+    const double across = (scene.isOnLine() ? pair.from : pair.to)[scene.axis(0)];
+    const double up = pair.to[scene.axis(1)];
+    panel.title =
+        fmt::format("1. The pair {}({}, {}) is real: label 1", scene.isOnLine() ? "" : "that ends at ",
+                    typesetText(across, 3), typesetText(up, 3));
+    panel.traces.push_back({"pair", "this pair", Role::Truth, Mark::Particles, {across}, {up}});
     panel.x0 = scene.x0();
     return figure;
 }

@@ -46,7 +46,8 @@ std::shared_ptr<const BaseChain> askedChain(Scene& scene) {
 
 std::shared_ptr<const Restarting> restartingOf(Scene& scene, const std::shared_ptr<const BaseChain>& base,
                                                const std::string& text) {
-    const std::size_t start = base->startAt(scene.x0());
+    const std::size_t start = base->startAt(
+        scene.start().size() > 2 ? State{scene.x0(), scene.start()[scene.axis(1)]} : scene.start());
     return scene.remember({base}, {fingerprint(text), static_cast<double>(start)}, [&] {
         Masses u = base->restartLaw(text, start);
         Masses limit = base->limitOf(u, scene.job());

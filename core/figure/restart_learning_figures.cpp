@@ -6,7 +6,6 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/figure/builders.h"
-#include "core/figure/density_estimates.h"
 #include "core/figure/restart_findings.h"
 #include "core/restart/line_model.h"
 #include "core/restart/restarted_series.h"
@@ -37,17 +36,48 @@ const RestartedFit* restartedFit(Scene& scene) {
 }
 
 Map kernelMap(const Scene& scene, const std::string& key, const LearnedKernel& kernel, double peak) {
-    const std::vector<double> places = scene.range().grid(Scene::gridSize);
-    Map map{.key = key, .label = "density", .range = {0, peak}, .greyLabel = "no data"};
-    map.values.resize(places.size() * places.size());
-    parallelFor(places.size(), [&](std::size_t i) {
-        std::ranges::copy(
-            kernel.density(pairsFrom(places[i], places), LearnedKernel::Precision::Plot, scene.job()),
-            &map.values[i * places.size()]);
-    });
-    for (double& value : map.values) value = std::min(value, 1e300);
-    map.grey = cellsWithoutData(kernel.task().training.pairs, scene.range(), Scene::gridSize);
+    Map map{.key = key,
+            .label = "density",
+            .range = {0, peak},
+            .values = scene.gridOf(kernel),
+            .greyLabel = "no data"};
+    map.grey = scene.withoutData(kernel.task());
     return map;
+}
+
+Figure slicesFromBothSides(const Scene& scene, const RestartedFit& fit) {
+    const Snapshot& run = scene.run();
+    const std::vector<double> places = scene.range().grid(400);
+    Figure figure;
+    for (const double share : {0.2, 0.8}) {
+        const double from = run.process->stationary().quantile(share);
+        const auto learned = [&](Trace trace, const LearnedKernel& kernel) {
+            trace.x = places;
+            trace.y = kernel.density(pairsFrom(from, places), LearnedKernel::Precision::Plot, scene.job());
+            return trace;
+        };
+        std::vector<Trace> traces{plotted({"true", "true", Role::Truth, Mark::Area}, places,
+                                          run.truth->row(from, tolerance::plot, scene.job()))};
+        traces.push_back(learned({"plain", "plain", Role::Learned}, *run.training.checkpoints.back().kernel));
+        traces.push_back(learned(
+            {.key = "restarted", .label = "restarted", .role = Role::Restarted, .variant = 1}, *fit.kernel));
+        const double top = 1.25 * std::max(std::ranges::max(traces.front().y), 1 / scene.range().width());
+        figure.push_back({share < 0.5 ? "left" : "right",
+                          "From x = " + typesetText(from),
+                          {"x′", scene.range()},
+                          {"density", {0, top}},
+                          std::move(traces)});
+    }
+    return figure;
+}
+
+Figure marginalsOfBothFits(Scene& scene, const RestartedFit& fit) {
+    const Trace plain{"plain", "plain", Role::Learned};
+    const Trace restarted{.key = "restarted", .label = "restarted", .role = Role::Restarted, .variant = 1};
+    std::vector<Marginals> curves{referenceMarginals(scene)};
+    curves.emplace_back(plain, scene.gridOf(*scene.run().training.checkpoints.back().kernel));
+    curves.emplace_back(restarted, scene.gridOf(*fit.kernel));
+    return marginalPanels(scene, "restarted", curves, false);
 }
 
 /// The small model at the moment of training that is in view.
@@ -87,9 +117,10 @@ Repeated repeatEstimate(const LineModel& model, std::size_t y, Weighting weighti
 std::optional<Figure> restartedKernel(Scene& scene) {
     const RestartedFit* fit = restartedFit(scene);
     if (fit == nullptr) return std::nullopt;
-    return scene.remember({fit->kernel}, {}, [&] {
+    return scene.remember({fit->kernel}, {scene.isOnLine() ? 0 : scene.startKey()}, [&] {
         const Scene::Grid& truth = scene.trueDensity();
-        const double peak = std::max(std::ranges::max(truth), 1 / scene.range().width());
+        const double peak =
+            std::max(std::ranges::max(truth), scene.isOnLine() ? 1 / scene.range().width() : 1e-300);
         Figure figure{mapPanel(scene, "True kernel p*",
                                {.key = "true", .label = "density", .range = {0, peak}, .values = truth})};
         figure.push_back(
@@ -105,27 +136,7 @@ std::optional<Figure> restartedSlices(Scene& scene) {
     const RestartedFit* fit = restartedFit(scene);
     if (fit == nullptr) return std::nullopt;
     const Snapshot& run = scene.run();
-    const std::vector<double> places = scene.range().grid(400);
-    Figure figure;
-    for (const double share : {0.2, 0.8}) {
-        const double from = run.process->stationary().quantile(share);
-        const auto learned = [&](Trace trace, const LearnedKernel& kernel) {
-            trace.x = places;
-            trace.y = kernel.density(pairsFrom(from, places), LearnedKernel::Precision::Plot, scene.job());
-            return trace;
-        };
-        std::vector<Trace> traces{plotted({"true", "true", Role::Truth, Mark::Area}, places,
-                                          run.truth->row(from, tolerance::plot, scene.job()))};
-        traces.push_back(learned({"plain", "plain", Role::Learned}, *run.training.checkpoints.back().kernel));
-        traces.push_back(learned(
-            {.key = "restarted", .label = "restarted", .role = Role::Restarted, .variant = 1}, *fit->kernel));
-        const double top = 1.25 * std::max(std::ranges::max(traces.front().y), 1 / scene.range().width());
-        figure.push_back({share < 0.5 ? "left" : "right",
-                          "From x = " + typesetText(from),
-                          {"x′", scene.range()},
-                          {"density", {0, top}},
-                          std::move(traces)});
-    }
+    Figure figure = scene.isOnLine() ? slicesFromBothSides(scene, *fit) : marginalsOfBothFits(scene, *fit);
     const auto visited = [&](const Dataset& dataset) {
         const Interval range = dataset.geometry.range.front();
         return percentText(run.process->stationary().cdf(range.high) -

@@ -1,12 +1,13 @@
 #include "core/figure/scene.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "core/base/parallel.h"
-#include "core/figure/density_estimates.h"
 #include "core/series/replay.h"
 
 namespace driftlab {
@@ -22,16 +23,7 @@ void Scene::show(std::shared_ptr<const Snapshot> run, const Viewpoint& viewpoint
     run_ = std::move(run);
     viewpoint_ = viewpoint;
     job_ = job;
-    // Heavy tails and outliers would otherwise squeeze the bulk into a sliver.
-    Interval bulk = Interval{quantile(0.01), quantile(0.99)}.padded(0.5);
-    const Interval all{quantile(2e-4), quantile(1 - 2e-4)};
-    if (bulk.width() == 0) bulk = run_->dataset->geometry.range.front();
-    range_ = (all.width() > 0 ? Interval{bulk.clamp(all.low), bulk.clamp(all.high)} : bulk).padded(0.06);
-}
-
-double Scene::quantile(double share) const {
-    return run_->settings.isMeasured() ? run_->dataset->geometry.quantile(share)
-                                       : run_->process->stationary().quantile(share);
+    framing_ = Framing::of(*run_, viewpoint_.settings);
 }
 
 const Checkpoint* Scene::checkpoint() const {
@@ -42,98 +34,44 @@ std::size_t Scene::checkpointIndex() const {
     return std::min(viewpoint_.checkpoint, run_->training.checkpoints.size() - 1);
 }
 
-double Scene::x0() const {
-    if (viewpoint_.x0 && range_.contains(*viewpoint_.x0)) return *viewpoint_.x0;
-    const double unit =
-        std::pow(10.0, std::floor(std::log10((quantile(0.84) - quantile(0.5)) + range_.width() / 50)) - 1);
-    return std::round(quantile(0.84) / unit) * unit;
+double Scene::startKey() const {
+    const std::string text = fmt::format("{} {} {} {}", axis(0), axis(1), x0(), start()[axis(1)]);
+    return static_cast<double>(std::hash<std::string>()(text) >> 11U);
 }
 
-std::string Scene::stateLabel(const std::string& symbol) const {
-    if (!run_->settings.isMeasured() || run_->series->name == "x") return symbol;
-    return symbol + " (" + run_->series->name + ")";
+std::string Scene::stateLabel(std::size_t axis, bool prime) const {
+    static constexpr std::array subscripts{"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
+    std::string symbol = axis == 1 && start().size() == 2 ? "y" : "x";
+    const bool named = run_->settings.isMeasured() && run_->series && run_->series->nameOf(axis) != symbol;
+    if (prime) symbol += "′";
+    if (start().size() > 2) symbol += std::string(axis < 9 ? "" : "₁") + subscripts.at((axis + 1) % 10);
+    return named ? symbol + " (" + run_->series->nameOf(axis) + ")" : symbol;
 }
 
-PointPairs Scene::gridRow(std::size_t i) const {
-    const std::vector<double> places = range_.grid(gridSize);
-    return pairsFrom(places[i], places);
+Points Scene::along(const State& through, std::size_t axis, std::span<const double> places) {
+    Points points = Points::repeating(through, places.size());
+    std::ranges::copy(places, points.axis(axis).begin());
+    return points;
 }
 
-Scene::Grid Scene::byRows(const std::function<std::vector<double>(std::size_t)>& row) const {
-    Grid grid(gridSize * gridSize);
-    parallelFor(gridSize, [&](std::size_t i) {
-        job_.throwIfCancelled();
-        std::ranges::copy(row(i), &grid[i * gridSize]);
-    });
-    return grid;
+Points Scene::planeNodes(std::size_t size) const {
+    const Points shown = PlaneGrid{{}, ranges(), {size, size}}.turnedNodes();
+    Points points = along(start(), axis(0), shown.axis(0));
+    std::ranges::copy(shown.axis(1), points.axis(axis(1)).begin());
+    return points;
 }
 
-const Scene::Grid& Scene::trueDensity() {
-    return remember({run_->truth, run_->dataset}, {}, [&] {
-        return byRows([&](std::size_t i) {
-            std::vector<double> values = range_.grid(gridSize);
-            // A steep wall within the margin of the plot is somewhere that the process never is.
-            if (!(run_->process->landscape().height(values[i]) < negligibleDepth))
-                return std::vector<double>(gridSize);
-            const KernelRow row = run_->truth->row(values[i], tolerance::plot, job_);
-            for (double& value : values) value = row(value);
-            return values;
-        });
-    });
-}
-
-const Scene::Grid& Scene::logContrast() {
-    return remember({run_->task}, {}, [&] {
-        return byRows([&](std::size_t i) { return finiteLogContrast(*run_->task->contrast, gridRow(i)); });
-    });
-}
-
-const Scene::Grid& Scene::logits() {
-    const auto& kernel = checkpoint()->kernel;
-    return remember({kernel}, {},
-                    [&] { return byRows([&](std::size_t i) { return kernel->logits(gridRow(i)); }); });
-}
-
-const std::vector<double>& Scene::logRowMasses() {
-    const auto& kernel = checkpoint()->kernel;
-    return remember({kernel}, {}, [&] {
-        std::vector<double> values = range_.grid(gridSize);
-        parallelFor(gridSize, [&](std::size_t i) {
-            values[i] = kernel->logRowMass(values[i], LearnedKernel::Precision::Plot);
-        });
-        return values;
-    });
-}
-
-const Scene::Grid& Scene::learnedDensity() {
-    return remember({checkpoint()->kernel}, {}, [&] {
-        Grid grid = logits();
-        const Grid& logQ = logContrast();
-        const std::vector<double>& logMasses = logRowMasses();
-        for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-            grid[cell] = std::exp(std::min(700.0, grid[cell] + logQ[cell] - logMasses[cell / gridSize]));
-        }
-        return grid;
-    });
-}
-
-const Scene::Grid& Scene::observedDensity() {
-    return remember({run_->dataset}, {}, [&] {
-        const double cell = range_.width() / (gridSize - 1);
-        const double reach = std::clamp(run_->dataset->geometry.residual() / cell / 6, 0.7, 3.0);
-        Grid grid = pairsNearNodes(transitions(), range_, gridSize, reach);
-        for (std::size_t i = 0; i < gridSize; ++i) {
-            const std::span<double> row = std::span(grid).subspan(i * gridSize, gridSize);
-            const double total = std::accumulate(row.begin(), row.end(), 0.0);
-            for (double& value : row) value = total > 0 ? value / (total * cell) : 0;
-        }
-        return grid;
-    });
-}
-
-const std::vector<std::uint8_t>& Scene::withoutData() {
-    return remember({run_->task}, {},
-                    [&] { return cellsWithoutData(run_->task->training.pairs, range_, gridSize); });
+std::vector<std::size_t> Scene::nearestToStart(const Points& points, std::size_t count) const {
+    std::vector<std::pair<double, std::size_t>> distances(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        distances[i].second = i;
+        for (std::size_t k = 0; k < 2; ++k)
+            distances[i].first += std::pow((points(i, axis(k)) - start()[axis(k)]) / range(k).width(), 2);
+    }
+    std::vector<std::size_t> nearest(std::min(count, points.size()));
+    std::ranges::partial_sort(distances, distances.begin() + std::ssize(nearest));
+    for (std::size_t i = 0; i < nearest.size(); ++i) nearest[i] = distances[i].second;
+    return nearest;
 }
 
 const PointPairs& Scene::transitions() {

@@ -22,8 +22,9 @@ Panel classifierPanel(Scene& scene, std::string title) {
 /// log(density/q), floored where the density rounds to 0.
 Scene::Grid logRatio(Scene& scene, const Scene::Grid& density) {
     Scene::Grid ratio = scene.logContrast();
+    const double hidden = scene.logTruthOfHiddenAxes();
     for (std::size_t cell = 0; cell < ratio.size(); ++cell)
-        ratio[cell] = std::log(std::max(density[cell], 1e-300)) - ratio[cell];
+        ratio[cell] = std::log(std::max(density[cell], 1e-300)) + hidden - ratio[cell];
     return ratio;
 }
 
@@ -34,6 +35,7 @@ std::optional<Figure> pairing(Scene& scene) {
     if (!run.task) return std::nullopt;
     const Series& series = *run.series;
     const LabelledPairs& cut = run.task->training;
+    const std::size_t axis = scene.axis(0);
     const bool everyPair = run.task->recipe.everyPair;
     const std::size_t lag = run.dataset->lag;
     const double rowDuration = lagDuration(run) / static_cast<double>(lag);
@@ -43,7 +45,7 @@ std::optional<Figure> pairing(Scene& scene) {
                 everyPair ? "Every step is a real pair, and starts a false one too"
                           : "A fair coin keeps each pair, or replaces its second point by a draw from q",
                 {timeLabel(scene)},
-                {scene.stateLabel("x"), scene.range()}};
+                scene.stateAxis()};
     Trace kept{"real", "real pair", Role::Real, Mark::Segments};
     Trace replaced{"contrast", "contrast pair", Role::Contrast, Mark::Segments};
     Trace observed{"observed", "observation", Role::Real, Mark::Dots};
@@ -56,9 +58,9 @@ std::optional<Figure> pairing(Scene& scene) {
     std::size_t free = first;
     const auto addPair = [&](std::size_t start, double to, bool real) {
         const Interval time{timeOf(start), timeOf(start + lag)};
-        (real ? kept : replaced).add(time.low, series.values(start, 0));
+        (real ? kept : replaced).add(time.low, series.values(start, axis));
         (real ? kept : replaced).add(time.high, to);
-        observed.add(time.low, series.values(start, 0));
+        observed.add(time.low, series.values(start, axis));
         (real ? observed : drawn).add(time.high, to);
         panel.y.range = panel.y.range.including(to);
         free = start + lag + 1;
@@ -69,16 +71,16 @@ std::optional<Figure> pairing(Scene& scene) {
         Random random(run.task->drawKey, Purpose::Negatives);
         for (const std::size_t start : series.transitionStarts(lag, stretch, stretch.size())) {
             if (start + 1 < free) continue;
-            addPair(start, series.values(start + lag, 0), true);
-            addPair(start, supply.noise().sample(series.values.select(std::array{start}), random)(0, 0),
+            addPair(start, series.values(start + lag, axis), true);
+            addPair(start, supply.noise().sample(series.values.select(std::array{start}), random)(0, axis),
                     false);
         }
     }
     for (std::size_t i = 0; i < starts.size() && !everyPair; ++i) {
         if (starts[i] < free) continue;
         const bool real = cut.labels[i] == 1;
-        const Interval time = addPair(starts[i], cut.pairs.to(i, 0), real);
-        if (!real) discarded.add(time.high, series.values(starts[i] + lag, 0));
+        const Interval time = addPair(starts[i], cut.pairs.to(i, axis), real);
+        if (!real) discarded.add(time.high, series.values(starts[i] + lag, axis));
         panel.bands.push_back(
             {time.padded(0.2), real ? "label 1" : "label 0", real ? Role::Real : Role::Contrast});
     }
@@ -88,11 +90,11 @@ std::optional<Figure> pairing(Scene& scene) {
     Trace line{"path", run.settings.isMeasured() ? "series" : "path", Role::Neutral, Mark::Hairline};
     if (run.settings.isMeasured()) {
         for (const std::size_t i : spreadIndices(free - first, 2000))
-            line.add(timeOf(first + i), series.values(first + i, 0));
+            line.add(timeOf(first + i), series.values(first + i, axis));
     } else {
         const Film& film = scene.film();
         for (std::size_t frame = 0; frame <= (free - 1) * film.framesPerLag; ++frame) {
-            line.add(static_cast<double>(frame) * frameDuration(scene), film.path(frame, 0));
+            line.add(static_cast<double>(frame) * frameDuration(scene), film.path(frame, axis));
         }
     }
     panel.traces = {line, kept, replaced, observed, drawn};
@@ -102,12 +104,19 @@ std::optional<Figure> pairing(Scene& scene) {
 
 std::optional<Figure> pairs(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
-    Panel panel = classifierPanel(scene, "Pairs, over the classifier h");
+    Panel panel = classifierPanel(
+        scene, scene.isOnLine() ? "Pairs, over the classifier h" : "Pairs from near x₀, over h");
     panel.traces = {{"real", "real", Role::Real, Mark::Cloud},
                     {"contrast", "contrast", Role::Contrast, Mark::Cloud}};
     const LabelledPairs& training = scene.run().task->training;
-    for (const std::size_t i : spreadIndices(training.size(), pairsInCloud)) {
-        panel.traces[training.labels[i] == 1 ? 0 : 1].add(training.pairs.from(i, 0), training.pairs.to(i, 0));
+    const PointPairs& all = training.pairs;
+    const std::vector<std::size_t> drawn =
+        scene.isOnLine()
+            ? spreadIndices(training.size(), pairsInCloud)
+            : scene.nearestToStart(all.from, std::clamp<std::size_t>(all.size() / 20, 20, pairsInCloud / 2));
+    for (const std::size_t i : drawn) {
+        panel.traces[training.labels[i] == 1 ? 0 : 1].add(
+            (scene.isOnLine() ? all.from : all.to)(i, scene.axis(0)), all.to(i, scene.axis(1)));
     }
     return Figure{panel};
 }
@@ -133,9 +142,10 @@ std::optional<Figure> coverage(Scene& scene) {
     map.values = logRatio(scene, density);
     for (double& value : map.values) value /= std::log(10.0);
     map.greyLabel = "no kernel mass";
+    const double peak = std::ranges::max(density);
     for (std::size_t i = 0; i < Scene::gridSize; ++i) {
         const auto row = std::span(density).subspan(i * Scene::gridSize, Scene::gridSize);
-        const double negligible = 1e-3 * std::ranges::max(row);
+        const double negligible = 1e-3 * (scene.isOnLine() ? std::ranges::max(row) : peak);
         for (const double value : row) map.grey.push_back(value > negligible ? 0 : 1);
     }
     std::string title = "How well q covers the kernel";

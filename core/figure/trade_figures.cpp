@@ -29,8 +29,9 @@ Figure tradeCurves(Scene& scene, const findings::Restarting& chain, Interval cha
         times[i] = powers.stepsToMeet(start, biases[i].stationary, std::max(0.0, 1 - epsilons[i]), 0.25);
     });
     const auto curve = [&](const Trace& trace, const std::function<double(std::size_t)>& value) {
-        std::size_t next = 0;
-        return plotted(trace, epsilons, [&](double /*epsilon*/) { return std::max(value(next++), 1e-30); });
+        std::vector<double> values(epsilons.size());
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::max(value(i), 1e-30);
+        return plotted(trace, epsilons, values);
     };
     const Axis across{"chance of a restart ε", chances, true};
     Panel cost{"bias", "The price: how far π̃ is from π", across, {}};

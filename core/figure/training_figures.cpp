@@ -93,6 +93,17 @@ std::optional<Figure> accuracy(Scene& scene) {
                 {"KL(p* ‖ p)", range, true},
                 {level(scene, {"euler", "Euler", Role::Euler}, euler),
                  historyInView(scene, {"learned", learnedLabel(scene), Role::Learned}, kl)}};
+    if (scene.run().training.scores.front().truth->klError) {
+        Trace band = historyInView(
+            scene, {"error", "± 2 standard errors", Role::Learned},
+            [](const Scores& s) { return std::max(s.truth->kl + 2 * *s.truth->klError, smallest); });
+        const Trace lower = historyInView(scene, {}, [](const Scores& s) {
+            return std::max(s.truth->kl - 2 * *s.truth->klError, smallest);
+        });
+        for (std::size_t i = lower.x.size(); i-- > 0;) band.add(lower.x[i], lower.y[i]);
+        band.mark = Mark::Ribbon;
+        panel.traces.push_back(band);
+    }
     if (const auto& pinned = scene.viewpoint().pinned; pinned && pinned->truth) addPinned(panel, *pinned, kl);
     return Figure{panel};
 }

@@ -22,7 +22,7 @@ constexpr std::size_t largestGraph = 24;
 constexpr std::size_t sampleCount = 4000;
 
 Axis stateAxis(const Scene& scene, const BaseChain& base) {
-    if (base.isOnLine()) return {scene.stateLabel("x"), {base.edges.front(), base.edges.back()}};
+    if (base.hasCells()) return {scene.stateLabel(0), {base.cells.edges.front(), base.cells.edges.back()}};
     return {.label = "state", .range = {0.4, static_cast<double>(base.places.size()) + 0.6}, .whole = true};
 }
 
@@ -43,28 +43,27 @@ std::size_t stepNow(const Scene& scene) {
            static_cast<std::size_t>(std::fmod(scene.viewpoint().time * stepsPerLag, walkSteps - stepsInView));
 }
 
-/// A density on the line, and a step for each state otherwise.
+/// A density along x, or without cells a step for each state.
 Trace lawTrace(Trace trace, const BaseChain& base, const Masses& law) {
+    if (base.hasCells())
+        return plotted(std::move(trace), base.cells.columnPlaces(), base.cells.marginal(law));
     for (std::size_t i = 0; i < law.size(); ++i) {
-        if (base.isOnLine()) {
-            trace.add(base.places[i], law[i] / (base.edges[i + 1] - base.edges[i]));
-        } else {
-            for (const double side : {-0.5, 0.5}) trace.add(base.places[i] + side, law[i]);
-        }
+        for (const double side : {-0.5, 0.5}) trace.add(base.places[i] + side, law[i]);
     }
     return trace;
 }
 
 Trace sampleHistogram(const BaseChain& base, const std::vector<std::size_t>& samples) {
-    const std::size_t n = base.places.size();
+    const std::size_t n = base.hasCells() ? base.cells.edges.size() - 1 : base.places.size();
     const std::size_t group = (n + 47) / 48;
     std::vector<double> shares(n);
     for (const std::size_t state : samples)
-        shares[state / group * group] += 1 / static_cast<double>(samples.size());
+        shares[(base.hasCells() ? base.cells.columnOf(state) : state) / group * group] +=
+            1 / static_cast<double>(samples.size());
     Trace trace{"samples", "exact samples", Role::Real, Mark::Dots};
     for (std::size_t first = 0; first < n && !samples.empty(); first += group) {
         const std::size_t end = std::min(first + group, n);
-        const Interval bin = base.isOnLine() ? Interval{base.edges[first], base.edges[end]}
+        const Interval bin = base.hasCells() ? Interval{base.cells.edges[first], base.cells.edges[end]}
                                              : Interval{base.places[first] - 0.5, base.places[end - 1] + 0.5};
         trace.add(bin.middle(), shares[first] / bin.width());
     }
@@ -122,6 +121,23 @@ Panel graphPanel(const BaseChain& base) {
     return {"chain-graph", "The chain's moves", hidden, hidden, {common, rare, nodes}};
 }
 
+/// Each walker with its last few steps.
+Panel walkersOnPlane(Scene& scene, const RestartingPointer& chain) {
+    Panel panel = planePanel(scene, "chain-graph", "Where the walkers are");
+    if (scene.run().process) panel.traces.push_back(potentialContours(scene));
+    const Points& centres = chain->base->cells.centres;
+    for (const Walk& walk : walksOf(scene, chain)) {
+        const bool plain = &walk == walksOf(scene, chain).data();
+        const std::string name = plain ? "plain" : "restarted";
+        Trace trail{name + "-trail", "", plain ? Role::Truth : Role::Restarted, Mark::Hairline};
+        for (std::size_t step = stepNow(scene) - 10; step <= stepNow(scene); ++step)
+            trail.add(centres(walk.states[step], 0), centres(walk.states[step], 1));
+        panel.traces.push_back(trail);
+        panel.traces.push_back({name, name, trail.role, Mark::Particles, {trail.x.back()}, {trail.y.back()}});
+    }
+    return panel;
+}
+
 }  // namespace
 
 std::optional<Figure> walkers(Scene& scene) {
@@ -155,7 +171,8 @@ std::optional<Figure> chainGraph(Scene& scene) {
     const RestartingPointer chain = findings::restarting(scene);
     if (!chain) return std::nullopt;
     const BaseChain& base = *chain->base;
-    const bool isGraph = !base.isOnLine() && base.places.size() <= largestGraph;
+    if (base.cells.isPlane()) return Figure{walkersOnPlane(scene, chain)};
+    const bool isGraph = !base.hasCells() && base.places.size() <= largestGraph;
     Trace energy = lawTrace({"energy", "", Role::Neutral}, base, chain->limit);
     const double peak = std::ranges::max(energy.y);
     for (double& y : energy.y) y = std::min(std::log(peak / y), 30.0);
@@ -192,7 +209,7 @@ std::optional<Figure> restartLaws(Scene& scene) {
         Panel panel{"restart-laws",
                     "Stationary laws",
                     stateAxis(scene, base),
-                    {base.isOnLine() ? "density" : "probability"}};
+                    {base.hasCells() ? "density" : "probability"}};
         panel.traces = {lawTrace({"plain", "π", Role::Stationary, Mark::Area}, base, chain->limit),
                         lawTrace({"u", "u", Role::Contrast}, base, chain->u),
                         lawTrace({"restarted", "π̃", Role::Restarted}, base, bias.stationary)};
@@ -200,8 +217,9 @@ std::optional<Figure> restartLaws(Scene& scene) {
                                                                   epsilon, sampleCount, seed, scene.job())));
         const double peak = std::ranges::max(panel.traces[0].y);
         panel.y.range = {
-            0, 1.15 * std::clamp(std::ranges::max(panel.traces[2].y), peak, base.isOnLine() ? 3 * peak : 1)};
-        if (base.isOnLine()) panel.x0 = scene.x0();
+            0, 1.15 * std::clamp(std::ranges::max(panel.traces[2].y), peak, base.hasCells() ? 3 * peak : 1)};
+        if (base.hasCells() && scene.isOnLine()) panel.x0 = scene.x0();
+        if (!scene.isOnLine() && base.hasCells()) panel.title += ", along " + panel.x.label;
         panel.card = restartCard(base, bias, epsilon);
         return Figure{panel};
     });

@@ -1,6 +1,7 @@
 #include "core/formula/expression.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace driftlab {
@@ -37,6 +38,19 @@ std::vector<std::string> constantsIn(const Expression& expression) {
             names.push_back(node->name);
     }
     return names;
+}
+
+std::vector<double> numbersIn(const Expression& expression) {
+    std::vector<double> numbers;
+    for (const Expression& node : nodesOf(expression)) {
+        if (node->op == Op::Number) numbers.push_back(node->number);
+    }
+    return numbers;
+}
+
+bool mayKink(const Expression& node) {
+    return node->op == Op::Abs || node->op == Op::Sqrt ||
+           (node->op == Op::Power && std::fmod(node->right->number, 1) != 0);
 }
 
 std::size_t dimensionOf(const Expression& expression) {

@@ -59,6 +59,12 @@ std::vector<Expression> nodesOf(const Expression& expression);
 /// The named constants, in order of first appearance.
 std::vector<std::string> constantsIn(const Expression& expression);
 
+/// The numbers that appear in it.
+std::vector<double> numbersIn(const Expression& expression);
+
+/// Whether a node is |u|, √u or a fractional power of u, which are smooth except where u = 0.
+bool mayKink(const Expression& node);
+
 /// One more than the highest axis used, or 0 if there is no variable.
 std::size_t dimensionOf(const Expression& expression);
 

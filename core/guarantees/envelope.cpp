@@ -7,27 +7,31 @@ namespace driftlab {
 
 Envelope Envelope::fit(std::span<const ScoreRow> rows, const TrueKernel& truth) {
     struct Sample {
-        double from;
-        double to;
+        double squaredStart;
+        double squaredMove;
         double logTruth;
         double mass;
     };
+    Envelope best{truth.eta(), {}};
+    for (std::size_t k = 0; k < truth.process()->dimension(); ++k)
+        best.origin.push_back(truth.process()->stationary(k).quantile(0.5));
     std::vector<Sample> samples;
     for (const ScoreRow& row : rows) {
+        const double remoteness = best.remoteness(row.from);
         for (std::size_t i = 0; i < row.truth.size(); ++i) {
             if (row.isInRegion(i))
-                samples.push_back({row.from, row.rule.nodes[i], std::log(row.truth[i]),
+                samples.push_back({remoteness, squaredDistance(row.rule.nodes, i, row.from),
+                                   std::log(row.truth[i]),
                                    row.weight * row.rule.weights[i] * row.truth[i] / regionShare});
         }
     }
-    Envelope best{truth.eta(), truth.process()->stationary().quantile(0.5)};
     double narrowest = infinity;
     for (double width = 1.02; width < 1e12; width *= 1.04) {
         const Envelope bare{best.eta, best.origin, 1, width};
         double logHeight = 0;
         double meanGap = 0;
         for (const Sample& sample : samples) {
-            const Interval bounds = bare.logBounds(sample.from, sample.to);
+            const Interval bounds = bare.logBounds(sample.squaredStart, sample.squaredMove);
             logHeight = std::max({logHeight, bounds.low - sample.logTruth, sample.logTruth - bounds.high});
             meanGap += sample.mass * bounds.width();
         }
@@ -39,10 +43,10 @@ Envelope Envelope::fit(std::span<const ScoreRow> rows, const TrueKernel& truth) 
     return best;
 }
 
-Interval Envelope::logBounds(double from, double to) const {
-    const double r = (to - from) * (to - from) / eta;
-    const double far = width * eta * (from - origin) * (from - origin);
-    const double scale = -std::log(eta) / 2;
+Interval Envelope::logBounds(double squaredStart, double squaredMove) const {
+    const double r = squaredMove / eta;
+    const double far = width * eta * squaredStart;
+    const double scale = -std::log(eta) * static_cast<double>(origin.size()) / 2;
     return {scale - width * r - far - std::log(height), scale - r / width + far + std::log(height)};
 }
 

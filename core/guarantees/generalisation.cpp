@@ -42,8 +42,7 @@ double fitSigns(const Task& task, const LabelledPairs& sample, const TrainingOpt
 
 }  // namespace
 
-PaperBeta::PaperBeta(const Process& process)
-    : meanDistance(process.stationary().moment(process.landscape().minimiser(), 1)) {}
+PaperBeta::PaperBeta(const Process& process) : meanDistance(process.meanDistance()) {}
 
 double PaperBeta::operator()(double t) const {
     return meanDistance / std::sqrt(2 * std::numbers::pi * t);

@@ -138,7 +138,7 @@ Statement lemma5(const Process& process, const BetaCurve& beta) {
     if (rho > 0) {
         statement.remarks.push_back(
             fmt::format("B ≤ √(d/ρ) = {}. The paper's Eq. 2 has a further factor π(x*), in error.",
-                        typesetText(1 / std::sqrt(rho))));
+                        typesetText(std::sqrt(static_cast<double>(process.dimension()) / rho))));
     }
     return statement;
 }
@@ -151,7 +151,7 @@ Statement lemma6(const Process& process, const References& references, const Env
         .sentence =
             "For some constants c and C, the kernel lies between two Gaussian curves whose width is of the "
             "order √η.",
-        .formula = "e^{−Cr − Cηx²}/c  ≤  √η p*  ≤  c e^{−r/C + Cηx²}\nr = (x′ − x)²/η",
+        .formula = "e^{−Cr − Cηx²}/c  ≤  η^{d/2} p*  ≤  c e^{−r/C + Cηx²}\nr = (x′ − x)²/η",
         .measured = {"the least c that this C allows", envelope.height},
         .bound = {fmt::format("c, fitted along with C = {}", typesetText(envelope.width)), envelope.height},
         .conditions = {assumptionOn(process, "smooth"), assumptionOn(process, "linear_growth")},

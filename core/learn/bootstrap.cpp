@@ -75,6 +75,11 @@ DensityBand DensityBand::around(const std::vector<double>& density, std::span<co
     parallelFor(others.size(), [&](std::size_t r) {
         others[r] = replicates[r]->density(pairs, LearnedKernel::Precision::Plot, job);
     });
+    return around(density, others);
+}
+
+DensityBand DensityBand::around(const std::vector<double>& density,
+                                const std::vector<std::vector<double>>& others) {
     const auto count = static_cast<double>(others.size());
     DensityBand band;
     for (std::size_t i = 0; i < density.size(); ++i) {

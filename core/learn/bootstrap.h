@@ -30,6 +30,9 @@ struct DensityBand {
     /// (√p ± t·s)², with s the replicates' deviation in √p, whose spread depends little on p.
     static DensityBand around(const std::vector<double>& density, std::span<const KernelPointer> replicates,
                               const PointPairs& pairs, const Job& job = {});
+    /// From the replicates' own values.
+    static DensityBand around(const std::vector<double>& density,
+                              const std::vector<std::vector<double>>& others);
 };
 
 }  // namespace driftlab

@@ -2,40 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "core/base/parallel.h"
-#include "core/learn/features.h"
 #include "core/numeric/rows.h"
 
 namespace driftlab {
-
-Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPanel,
-                         std::span<const double> extraEdges) {
-    const Geometry& geometry = task.dataset->geometry;
-    const Interval box = featureBox(geometry, 0);
-    std::vector<double> edges = geometry.cover(12);
-    std::ranges::copy(box.grid(13), std::back_inserter(edges));
-    std::ranges::copy(task.contrast->landmarks(from), std::back_inserter(edges));
-    std::ranges::copy(extraEdges, std::back_inserter(edges));
-    // At a short lag the kernel is much narrower than the data.
-    const double centre = geometry.predict(box.clamp(from));
-    edges.push_back(centre);
-    for (double distance = geometry.residual(); distance < box.width() / 4;
-         distance += std::max(geometry.residual(), distance / 3)) {
-        edges.insert(edges.end(), {centre - distance, centre + distance});
-    }
-    edges = sortedDistinct(std::move(edges));
-
-    // An edge that only shaves a sliver off a panel adds work and no accuracy.
-    std::vector<double> kept{edges.front()};
-    for (std::size_t i = 1; i + 1 < edges.size(); ++i) {
-        if (edges[i] - kept.back() > 0.15 * std::min(edges[i + 1] - edges[i], geometry.residual()))
-            kept.push_back(edges[i]);
-    }
-    kept.push_back(edges.back());
-    return compositeRule(gaussRule(pointsPerPanel), kept);
-}
 
 std::vector<double> LearnedKernel::logRaw(const PointPairs& pairs) const {
     std::vector<double> values = finiteLogContrast(*task_->contrast, pairs);
@@ -43,9 +14,11 @@ std::vector<double> LearnedKernel::logRaw(const PointPairs& pairs) const {
     return values;
 }
 
-double LearnedKernel::logRowMass(double from, Precision precision) const {
+double LearnedKernel::logRowMass(const State& from, Precision precision) const {
     if (isNormalised()) return 0;
-    const Quadrature rule = rowQuadrature(*task_, from, precision == Precision::Plot ? 3 : 10);
+    const bool rough = precision == Precision::Plot;
+    const Cubature rule = from.size() == 1 ? Cubature::onLine(rowQuadrature(*task_, from[0], rough ? 3 : 10))
+                                           : rowCubature(*task_, from, rough ? 60 : 150);
     return rule.logIntegral(logRaw(pairsFrom(from, rule.nodes)));
 }
 

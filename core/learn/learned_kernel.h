@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -9,14 +8,9 @@
 #include "core/contrast/task.h"
 #include "core/learn/classifier.h"
 #include "core/learn/loss.h"
-#include "core/numeric/quadrature.h"
+#include "core/learn/row_rule.h"
 
 namespace driftlab {
-
-/// A rule for ∫ dx′ at `from` that resolves q, the data and any kernel learned from them, tails included.
-/// `extraEdges` adds places at which some other integrand changes.
-Quadrature rowQuadrature(const Task& task, double from, std::size_t pointsPerPanel,
-                         std::span<const double> extraEdges = {});
 
 /// The kernel that a classifier implies (Eq. 12): p = q·h/(1 − h), that is log p = log q + logit h.
 /// In general it does not integrate to 1. What it does integrate to is its row mass.
@@ -34,15 +28,16 @@ public:
     /// log p, before normalising.
     [[nodiscard]] std::vector<double> logRaw(const PointPairs& pairs) const;
 
-    /// How closely a row mass is computed: to about 1e-3, which no plot can show, or to 1e-6.
+    /// How closely a row mass is computed: to about 1e-3, which no plot can show, or on the line to 1e-6.
     enum class Precision { Plot, Report };
-    [[nodiscard]] double logRowMass(double from, Precision precision) const;
+    [[nodiscard]] double logRowMass(const State& from, Precision precision) const;
 
     /// p/(row mass), in the data's own units.
     [[nodiscard]] std::vector<double> density(const PointPairs& pairs, Precision precision,
                                               const Job& job = {}) const;
 
-    /// The kernel as the q of a further round, with a tenth of this round's q kept to cover what it misses.
+    /// On the line, the kernel as the q of a further round, with a tenth of this round's q kept to cover what
+    /// it misses.
     [[nodiscard]] ContrastPointer asContrast(const Job& job = {}) const;
 
 private:

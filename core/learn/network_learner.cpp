@@ -28,9 +28,9 @@ std::size_t epochsFor(const TrainingOptions& options, std::size_t pairs) {
     return options.epochs.value_or(std::lround(std::min(140.0, 40 * std::cbrt(scarcity(pairs)))));
 }
 
-/// On a short series, waves mostly help to fit the noise.
-std::size_t wavesFor(const TrainingOptions& options, std::size_t transitions) {
-    return options.waves.value_or(transitions >= 8000 ? 2 : 0);
+/// On a short series, or beyond the line, waves mostly help to fit the noise.
+std::size_t wavesFor(const TrainingOptions& options, std::size_t transitions, std::size_t dimension) {
+    return options.waves.value_or(transitions >= 8000 && dimension == 1 ? 2 : 0);
 }
 
 Descent::Options descentFor(const TrainingOptions& options, const Task& task, const PairSupply& supply) {
@@ -110,7 +110,7 @@ NetworkLearner::NetworkLearner(const Task& task, TrainingOptions options)
       offsets_(offset_.isZero() && task.recipe.negatives == 1 && task.recipe.wideShare == 0 ? 0
                                                                                             : supply_.size()),
       order_(supply_.size()),
-      descent_(Network(inputs_, wavesFor(options_, supply_.transitions()), options_.hidden,
+      descent_(Network(inputs_, wavesFor(options_, supply_.transitions(), inputs_ / 2), options_.hidden,
                        Random(options_.seed, Purpose::Weights)),
                descentFor(options_, task, supply_)) {
     std::iota(order_.begin(), order_.end(), 0);
@@ -181,7 +181,7 @@ std::unique_ptr<Learner> networkLearner(const Task& task, const TrainingOptions&
 
 double networkOperations(const TrainingOptions& options, std::size_t pairs) {
     double weights = 0;
-    std::size_t inputs = 2 + 4 * wavesFor(options, pairs);
+    std::size_t inputs = 2 + 4 * wavesFor(options, pairs, 1);
     for (const std::size_t units : options.hidden) {
         weights += static_cast<double>(inputs * simd::paddedLength(units));
         inputs = simd::paddedLength(units);

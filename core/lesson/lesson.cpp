@@ -8,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/experiment/constants.h"
 #include "core/experiment/settings_json.h"
 #include "core/lesson/typesetting.h"
 #include "core/publish/sheet.h"
@@ -92,13 +93,15 @@ LessonStep stepFrom(const Json& json, const LessonStep& before, const std::files
     requireKeys(json, {"text", "formula", "choices", "answer", "claims", "settings", "pinned", "view",
                        "plots", "hide", "controls", "highlight", "replay"});
     LessonStep step{{before.experiment.settings}};
-    if (json.contains("settings"))
+    if (json.contains("settings")) {
         step.experiment.settings = withJson(step.experiment.settings, json["settings"], home);
+        requireUsed(withJson({}, json["settings"], home).constants, step.experiment.settings);
+    }
     Depiction& shown = step.experiment.depiction.emplace();
     shown.view = field(json, "view", before.experiment.depiction->view);
     shown.hidden = field<Names>(json, "hide", {});
     if (json.contains("pinned")) shown.pinned = withJson(step.experiment.settings, json["pinned"], home);
-    step.plots = field<Names>(json, "plots", {});
+    shown.plots = field<Names>(json, "plots", {});
     step.controls = field(json, "controls", before.controls);
     step.highlight = field<Names>(json, "highlight", {});
     step.replay = field(json, "replay", false);
@@ -107,8 +110,8 @@ LessonStep stepFrom(const Json& json, const LessonStep& before, const std::files
     for (const Setting& setting : declaredSettings()) known.push_back(setting.key);
     requireAmong(step.controls, known, "a setting");
     const Names figures = figuresOf(shown);
-    requireAmong(step.plots, figures, "a plot of this view");
-    if (step.plots.size() > figures.size()) refuseLesson("It lists a plot twice.");
+    requireAmong(shown.plots, figures, "a plot of this view");
+    if (shown.plots.size() > figures.size()) refuseLesson("It lists a plot twice.");
     known.insert(known.end(), figures.begin(), figures.end());
     requireAmong(step.highlight, known, "a setting or a plot of this view");
     readWords(json, step);

@@ -19,9 +19,8 @@ struct Claim {
 };
 
 struct LessonStep {
-    /// In full, so that a step does not depend on the way to it. The depiction names the view.
+    /// In full, so that a step does not depend on the way to it. The depiction names the view and its plots.
     Experiment experiment;
-    std::vector<std::string> plots{};      ///< Those of the view to keep. Empty for all.
     std::vector<std::string> controls{};   ///< The settings to keep in the side panel.
     std::vector<std::string> highlight{};  ///< Settings and plots.
     bool replay = false;                   ///< Whether training is played from its start.

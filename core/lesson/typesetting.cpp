@@ -29,8 +29,9 @@ bool isVariable(char32_t c) {
 class Typesetter {
 public:
     /// With an `ink`, fractions at the top level are stacked, as cells of the table row that this fills.
-    Typesetter(std::string_view formula, std::string_view ink)
-        : source_(formula), text_(decodeUtf8(formula)), rest_(text_), ink_(ink) {}
+    /// One that is `flat` keeps every script on the line.
+    Typesetter(std::string_view formula, std::string_view ink, bool flat = false)
+        : source_(formula), text_(decodeUtf8(formula)), rest_(text_), ink_(ink), flat_(flat) {}
 
     std::string whole() {
         std::string html = sequence(0, false);
@@ -71,13 +72,36 @@ private:
         return html;
     }
 
+    /// In brackets, unless it is one symbol or one number.
+    std::string operand(std::size_t depth, bool tight) {
+        const std::u32string_view before = rest_;
+        const std::string html = group(depth, tight);
+        std::u32string_view typed = before.substr(0, before.size() - rest_.size());
+        if (typed.starts_with(U'{')) typed = typed.substr(1, typed.size() - 2);
+        return typed.size() == 1 || typed.find_first_not_of(U"0123456789.") == std::u32string_view::npos
+                   ? html
+                   : "(" + html + ")";
+    }
+
+    /// Qt's text has one level of scripts, so a further one stays on the line.
+    std::string script(bool raised, std::size_t depth, bool tight) {
+        if (!tight && !flat_)
+            return fmt::format("<{0}>{1}</{0}>", raised ? "sup" : "sub", group(depth, true));
+        const std::string html = operand(depth, true);
+        if (html.size() != 1 || html[0] < '0' || html[0] > '9') return (raised ? "^" : "_") + html;
+        return encodeUtf8(
+            std::u32string_view(raised ? U"⁰¹²³⁴⁵⁶⁷⁸⁹" : U"₀₁₂₃₄₅₆₇₈₉").substr(html[0] - '0', 1));
+    }
+
     std::string fraction(std::size_t depth, bool tight) {
+        if (ink_.empty() || depth > 0) {
+            const std::string numerator = operand(depth, tight);
+            const std::string quotient = numerator + "/" + operand(depth, tight);
+            // Under a root or before another factor, the stroke must not escape.
+            return depth > 0 || !rest_.empty() ? "(" + quotient + ")" : quotient;
+        }
         const std::string above = group(depth, tight);
         const std::string below = group(depth, tight);
-        std::string inLine = "(" + above + ")/(" + below + ")";
-        // Under a root or a power, the stroke must not escape.
-        if (depth > 0) return "[" + inLine + "]";
-        if (ink_.empty()) return inLine;
         return fmt::format(
             "</td><td valign=middle><table cellspacing=0 cellpadding=2><tr><td align=center "
             "style='border-bottom:1px solid {}'>{}</td></tr>"
@@ -95,8 +119,9 @@ private:
     }
 
     std::string atom(std::size_t depth, bool tight) {
-        if (take(U"_")) return "<sub>" + group(depth, true) + "</sub>";
-        if (take(U"^")) return "<sup>" + group(depth, true) + "</sup>";
+        if (take(U"_")) return script(false, depth, tight);
+        if (take(U"^")) return script(true, depth, tight);
+        if (rest_.front() < U' ') fail("has a control character. In JSON, write each backslash twice");
         if (rest_.front() == U'{') return group(depth, tight);
         if (take(U"\\frac")) return fraction(depth, tight);
         if (take(U"\\text{")) return words();
@@ -133,19 +158,20 @@ private:
     std::u32string text_;
     std::u32string_view rest_;
     std::string_view ink_;
+    bool flat_;
     bool followsValue_ = false;  ///< If not, a minus sign is unary.
 };
 
 }  // namespace
 
-std::string proseHtml(std::string_view text) {
+std::string proseHtml(std::string_view text, bool flat) {
     const std::vector<std::string_view> parts = split(text, '$');
     if (parts.size() % 2 == 0) throw InputError("lesson", "Its text has a $ that is not closed.");
     std::string html;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         html += i % 2 == 0 ? escaped(decodeUtf8(parts[i]))
                            : fmt::format("<span style='{}; font-size:large; white-space:nowrap'>{}</span>",
-                                         mathFace, Typesetter(parts[i], "").whole());
+                                         mathFace, Typesetter(parts[i], "", flat).whole());
     }
     return html;
 }

@@ -10,8 +10,8 @@
 /// Each function throws an InputError for `lesson` if the markup is broken.
 namespace driftlab {
 
-/// Sentences with formulas between dollar signs.
-std::string proseHtml(std::string_view text);
+/// Sentences with formulas between dollar signs. A `flat` one means the same without its tags.
+std::string proseHtml(std::string_view text, bool flat = false);
 
 /// A formula by itself, in which `\frac{…}{…}` is stacked over a rule of the colour `ink`.
 std::string formulaHtml(std::string_view formula, std::string_view ink = "black");

@@ -27,7 +27,8 @@ double cubicThrough(const std::vector<double>& values, double share) {
 
 /// The time that free diffusion takes to cross the middle half of π's mass.
 double crossingTime(const Law& law) {
-    return std::pow(law.quantile(0.75) - law.quantile(0.25), 2) / 2;
+    return std::pow(law.quantile(0.75) - law.quantile(0.25), 2) / 2 /
+           law.terrain().diffusivity(law.quantile(0.5));
 }
 
 }  // namespace

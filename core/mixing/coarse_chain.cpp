@@ -27,7 +27,9 @@ CoarseChain::CoarseChain(const Process& process) {
     masses_ = cells.masses;
     std::vector<std::pair<double, double>> widths;
     for (Eigen::Index i = 0; i < cellCount; ++i)
-        widths.emplace_back(cells.edges[i + 1] - cells.edges[i], masses_[i]);
+        widths.emplace_back(
+            (cells.edges[i + 1] - cells.edges[i]) / std::sqrt(process.terrain().diffusivity(centres_[i])),
+            masses_[i]);
     std::ranges::sort(widths);
     for (double below = 0; const auto& [width, mass] : widths) {
         if ((below += mass) < 0.8) earliest_ = std::pow(12 * width, 2) / 2;

@@ -15,38 +15,39 @@ namespace {
 constexpr double mostSteps = 30'000;
 
 double longestStep(const Process& process) {
-    const double span = 100 * std::pow(process.landscape().reach(1).width(), 2);
+    const double span = 100 * std::pow(process.terrain().reach(1).width(), 2);
     return span / stepsToCover(process, span);
 }
 
 }  // namespace
 
-Ensemble::Ensemble(std::shared_ptr<const Process> process, double start, double horizon, std::uint64_t seed)
+Ensemble::Ensemble(std::shared_ptr<const Process> process, const State& start, double horizon,
+                   std::uint64_t seed)
     : process_(std::move(process)),
       seed_(Random(seed, Purpose::Release).bits()),
       longestStep_(longestStep(*process_)),
       horizon_(std::min(horizon, mostSteps * longestStep_)),
-      frames_{std::vector<double>(particles, start)} {}
+      frames_{Points::repeating(start, particles)} {}
 
 double Ensemble::time(std::size_t frame) const {
     return horizon_ * std::pow(static_cast<double>(frame) / lastFrame, 2);
 }
 
-const std::vector<double>& Ensemble::positions(std::size_t frame, const Job& job) {
+const Points& Ensemble::positions(std::size_t frame, const Job& job) {
     while (frames_.size() <= frame) {
         const std::size_t next = frames_.size();
         const double span = time(next) - time(next - 1);
         const double count = std::ceil(span / longestStep_);
         const Integrator integrator(*process_, {span / count, static_cast<std::size_t>(count)}, seed_);
-        std::vector<double> moved = frames_.back();
+        Points moved = frames_.back();
         parallelFor(particles / simd::blockSize, [&](std::size_t block) {
-            const std::span<double> lanes =
-                std::span(moved).subspan(block * simd::blockSize, simd::blockSize);
-            Points states(std::vector<double>(lanes.begin(), lanes.end()));
-            std::vector<std::size_t> streams(lanes.size());
-            std::iota(streams.begin(), streams.end(), next * particles + block * simd::blockSize);
+            std::vector<std::size_t> streams(simd::blockSize);
+            std::iota(streams.begin(), streams.end(), block * simd::blockSize);
+            Points states = moved.select(streams);
+            for (std::size_t& stream : streams) stream += next * particles;
             integrator.advance(states, streams, job);
-            std::ranges::copy(states.axis(0), lanes.begin());
+            for (std::size_t lane = 0; lane < states.size(); ++lane)
+                moved.assign(block * simd::blockSize + lane, states, lane);
         });
         frames_.push_back(std::move(moved));
     }

@@ -17,18 +17,18 @@ public:
     static constexpr std::size_t lastFrame = 360;
 
     /// The last frame is at `horizon`, or as near to it as can be simulated while someone waits.
-    Ensemble(std::shared_ptr<const Process> process, double start, double horizon, std::uint64_t seed);
+    Ensemble(std::shared_ptr<const Process> process, const State& start, double horizon, std::uint64_t seed);
 
     /// It grows as the square of the frame, so that the cloud spreads at an even pace at first.
     [[nodiscard]] double time(std::size_t frame) const;
-    const std::vector<double>& positions(std::size_t frame, const Job& job = {});
+    const Points& positions(std::size_t frame, const Job& job = {});
 
 private:
     std::shared_ptr<const Process> process_;
     std::uint64_t seed_;
     double longestStep_;
     double horizon_;
-    std::vector<std::vector<double>> frames_;
+    std::vector<Points> frames_;
 };
 
 }  // namespace driftlab

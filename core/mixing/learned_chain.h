@@ -4,12 +4,14 @@
 
 #include "core/chain/finite_chain.h"
 #include "core/learn/learned_kernel.h"
+#include "core/numeric/tiling.h"
 
 namespace driftlab {
 
-/// A learned kernel, normalised, as a chain on an even grid over where the data lie.
+/// A learned kernel, normalised, as a chain on an even grid over where the data lie. Beyond two dimensions
+/// it moves on the first two axes, and the others stay at the first observation.
 struct LearnedChain {
-    std::vector<double> places;
+    Tiling cells;
     FiniteChain chain;
     /// Whether the grid is finer than the kernel. At a very short lag it cannot be.
     bool resolved;

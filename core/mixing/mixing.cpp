@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/base/parallel.h"
+#include "core/mixing/copies_mixing.h"
 
 namespace driftlab {
 namespace {
@@ -61,7 +62,7 @@ std::vector<double> panelEdges(const Law& law) {
     std::vector<double> edges{1e-5, 0.003, 0.03, 0.14, 0.31, 0.52, 0.71, 0.87, 0.97, 0.997, 1 - 1e-5};
     const Interval inner{0.003, 0.997};
     const std::vector<double>& xs = law.mesh().nodes();
-    const std::vector<double> heights = law.landscape().heights(xs);
+    const std::vector<double> heights = law.terrain().heights(xs);
     for (std::size_t i = 1; i + 1 < xs.size(); ++i) {
         if (heights[i] > heights[i - 1] && heights[i] >= heights[i + 1])
             edges.push_back(inner.clamp(law.cdf(xs[i])));
@@ -81,8 +82,9 @@ double refine(const std::function<double(double)>& g, const SimpsonPanel& whole,
 
 }  // namespace
 
-Mixing::Mixing(std::shared_ptr<const Modes> modes) : modes_(std::move(modes)) {
-    if (modes_->empty()) chain_.emplace(process());
+Mixing::Mixing(std::shared_ptr<const Modes> modes, std::size_t starts) : modes_(std::move(modes)) {
+    if (process().plane()) plane_.emplace(modes_->process(), starts);
+    if (process().dimension() == 1 && modes_->empty()) chain_.emplace(process());
 }
 
 std::vector<double> Mixing::density(double x, double t, std::span<const double> places,
@@ -98,7 +100,11 @@ std::vector<double> Mixing::density(double x, double t, std::span<const double> 
     return values;
 }
 
-double Mixing::distanceFrom(double x, double t, const Job& job) const {
+double Mixing::distanceFrom(const State& start, double t, const Job& job) const {
+    if (t == 0) return 1;
+    if (plane_) return plane_->distanceFrom(start, t, job);
+    if (start.size() > 1) return distanceOfCopies(TrueKernel(modes_, t), start, job);
+    const double x = start[0];
     if (usesChain(t) && chain_->canStartAt(x)) {
         const std::vector<double> excess = chain_->excess(x, t);
         return std::transform_reduce(excess.begin(), excess.end(), chain_->masses().begin(), 0.0,
@@ -107,20 +113,24 @@ double Mixing::distanceFrom(double x, double t, const Job& job) const {
     }
     const Law& law = process().stationary();
     // The overlap with π is at most about the density there times 10√t.
-    if (t == 0 ||
-        10 * std::sqrt(t) * std::exp(law.logDensity(std::vector{law.landscape().minimiser()})[0]) < 1e-5)
+    if (10 * std::sqrt(t * law.terrain().diffusivity(x)) *
+            std::exp(law.logDensity(std::vector{law.terrain().minimiser()})[0]) <
+        1e-5)
         return 1;
     return distanceOfRow(TrueKernel(modes_, t).row(x, 10 * tolerance::score, job), law);
 }
 
 double Mixing::beta(double t, const Job& job) const {
     job.throwIfCancelled();
+    if (t == 0) return 1;
+    if (plane_) return plane_->beta(t, job);
+    if (process().dimension() > 1) return betaOfCopies(TrueKernel(modes_, t), job);
     if (usesChain(t)) return chain_->beta(t);
     const Law& law = process().stationary();
     const auto distance = [&](double share) {  // The top of a high barrier holds no mass, so the place just
                                                // beside it serves as well.
-        const bool isEmpty = !(law.landscape().height(law.quantile(share)) < 15);
-        return distanceFrom(law.quantile(isEmpty ? share - 2e-6 : share), t, job);
+        const bool isEmpty = !(law.terrain().height(law.quantile(share)) < 15);
+        return distanceFrom({law.quantile(isEmpty ? share - 2e-6 : share)}, t, job);
     };
     const std::vector<double> edges = panelEdges(law);
     std::vector<double> values(2 * edges.size() - 1);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/mixing/coarse_chain.h"
+#include "core/mixing/plane_mixing.h"
 #include "core/truth/true_kernel.h"
 
 namespace driftlab {
@@ -15,17 +16,18 @@ namespace driftlab {
 /// for modes would make those slow at long times, and a coarse chain then takes their place.
 class Mixing {
 public:
-    explicit Mixing(std::shared_ptr<const Modes> modes);
+    /// On the plane, β is a mean over about `starts` rows.
+    explicit Mixing(std::shared_ptr<const Modes> modes, std::size_t starts = 70);
 
     [[nodiscard]] const Process& process() const { return *modes_->process(); }
     /// Before this time an answer is slow to get.
     [[nodiscard]] double earliestQuick() const { return chain_ ? chain_->earliest() : 0; }
 
-    /// Pᵗ(x, ·) at `places`, well enough to plot.
+    /// On the line, Pᵗ(x, ·) at `places`, well enough to plot.
     [[nodiscard]] std::vector<double> density(double x, double t, std::span<const double> places,
                                               const Job& job = {}) const;
     /// TV(Pᵗ(x, ·), π).
-    [[nodiscard]] double distanceFrom(double x, double t, const Job& job = {}) const;
+    [[nodiscard]] double distanceFrom(const State& x, double t, const Job& job = {}) const;
     /// β(t), the mean of that over x ∼ π (Definition 1).
     [[nodiscard]] double beta(double t, const Job& job = {}) const;
 
@@ -34,6 +36,7 @@ private:
 
     std::shared_ptr<const Modes> modes_;
     std::optional<CoarseChain> chain_;
+    std::optional<PlaneMixing> plane_;
 };
 
 /// β for the task's labelled pairs, whose first points are t apart. Half of them hold a real point η later.

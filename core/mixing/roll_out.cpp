@@ -29,22 +29,21 @@ void addBeta(RollOut& result, FiniteChain power, const std::vector<double>& law,
 RollOut RollOut::of(const LearnedKernel& kernel, std::size_t steps, std::uint64_t seed, const Job& job) {
     const LearnedChain learned = LearnedChain::of(kernel, job);
     const FiniteChain& chain = learned.chain;
-    RollOut result{.places = learned.places, .resolved = learned.resolved};
-    const Interval range{result.places.front(), result.places.back()};
-    const double cell = result.places[1] - result.places[0];
+    const Tiling& cells = learned.cells;
     const std::vector<double> law = chain.stationary(job);
-    for (const double mass : law) result.stationary.push_back(mass / cell);
+    RollOut result{
+        .places = cells.columnPlaces(), .stationary = cells.marginal(law), .resolved = learned.resolved};
     parallelFor(2, [&](std::size_t part) {
         if (part == 0) return addBeta(result, chain, law, job);
         result.rate = -std::log(std::max(chain.moduli()[1], 1e-16));
     });
 
     Random random(seed, Purpose::RollOut);
-    result.path = {kernel.task().dataset->series->values(0, 0)};
-    auto state = static_cast<std::size_t>(std::lround((range.clamp(result.path[0]) - range.low) / cell));
-    while (result.path.size() <= steps) {
+    const State first = kernel.task().dataset->series->values.state(0);
+    result.path = {first[0]};
+    for (std::size_t state = cells.cellAt(first); result.path.size() <= steps;) {
         state = random.pick(chain.row(state));
-        result.path.push_back(result.places[state] + (random.uniform() - 0.5) * cell);
+        result.path.push_back(cells.drawIn(state, random)[0]);
     }
     return result;
 }

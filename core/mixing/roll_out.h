@@ -8,7 +8,8 @@
 
 namespace driftlab {
 
-/// A learned kernel, normalised and run forward as a Markov chain, on a grid over where the data lie.
+/// A learned kernel, normalised and run forward as a Markov chain, on a grid over where the data lie. Its law
+/// and its path are those of the first axis.
 struct RollOut {
     std::vector<double> places{};
     std::vector<double> stationary{};  ///< A density at each place.

@@ -65,6 +65,16 @@ std::vector<double> Gaussian::logConditional(const PointPairs& pairs) const {
     return values;
 }
 
+Points Gaussian::colourConditional(const Points& from, const Points& noise) const {
+    const std::size_t d = from.dimension();
+    Points joint = whiten(sideBySide({from, from}));
+    for (std::size_t k = 0; k < d; ++k) std::ranges::copy(noise.axis(k), joint.axis(d + k).begin());
+    joint = colour(std::move(joint));
+    Points to(from.size(), d);
+    for (std::size_t k = 0; k < d; ++k) std::ranges::copy(joint.axis(d + k), to.axis(k).begin());
+    return to;
+}
+
 Points Gaussian::whiten(Points points) const {
     for (std::size_t row = 0; row < dimension(); ++row) {
         for (std::size_t i = 0; i < points.size(); ++i) {

@@ -29,6 +29,9 @@ public:
     /// For a Gaussian on ℝ²ᵈ: the log density of x′ given x.
     [[nodiscard]] std::vector<double> logConditional(const PointPairs& pairs) const;
 
+    /// For the same: the x′ that `noise` stands for, in standard normal units, given each x.
+    [[nodiscard]] Points colourConditional(const Points& from, const Points& noise) const;
+
     /// z = L⁻¹(x − mean), and back.
     [[nodiscard]] Points whiten(Points points) const;
     [[nodiscard]] Points colour(Points points) const;

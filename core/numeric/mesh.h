@@ -50,6 +50,12 @@ public:
     [[nodiscard]] Interval element(std::size_t index) const { return {edges_[index], edges_[index + 1]}; }
     [[nodiscard]] Interval range() const { return {edges_.front(), edges_.back()}; }
 
+    /// Lets the first and the last node stand for so much more length.
+    void addToEnds(double low, double high) {
+        quadrature_.weights.front() += low;
+        quadrature_.weights.back() += high;
+    }
+
     /// The value at x is Σ weights[j]·values[firstNode + j].
     struct Stencil {
         std::size_t firstNode;

@@ -7,9 +7,9 @@
 
 namespace driftlab {
 
-/// The pairs on the line that start at one x, and so share the work of a kernel's row.
+/// The pairs that start at one x, and so share the work of a kernel's row.
 struct PairsOfRow {
-    double from;
+    State from;
     std::vector<std::size_t> indices;
 };
 

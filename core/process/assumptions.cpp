@@ -63,6 +63,12 @@ double jumpAt(const Program& function, double x, double scale) {
 }  // namespace
 
 std::vector<Assumptions::Verdict> Assumptions::verdicts() const {
+    if (!hasPotential) {
+        const std::string why = "there is no f";
+        return {{"strongly_convex", "Not strongly convex", false, why},
+                {"smooth", "Not smooth enough", false, why},
+                {"linear_growth", "No linear growth", false, why}};
+    }
     const bool smooth = differentiable && std::isfinite(smoothness) && std::isfinite(gradientSmoothness);
     std::string smoothEvidence =
         "L₀ = " + roundedText(smoothness) + ", L₁ = " + roundedText(gradientSmoothness);

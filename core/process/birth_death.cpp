@@ -6,7 +6,7 @@
 
 namespace driftlab {
 
-BirthDeathChain::BirthDeathChain(const Landscape& landscape, const Mesh& mesh, std::size_t cellsPerElement) {
+BirthDeathChain::BirthDeathChain(const Terrain& terrain, const Mesh& mesh, std::size_t cellsPerElement) {
     // Grid points at even indices, and the faces between them at odd ones.
     std::vector<double> xs{mesh.range().low};
     std::vector<double> widths;
@@ -16,13 +16,15 @@ BirthDeathChain::BirthDeathChain(const Landscape& landscape, const Mesh& mesh, s
         widths.insert(widths.end(), cellsPerElement,
                       mesh.element(e).width() / static_cast<double>(cellsPerElement));
     }
-    const std::vector<double> heights = landscape.heights(xs);
+    const std::vector<double> heights = terrain.heights(xs);
+    const std::vector<double> diffusivities = terrain.diffusivities(xs);
     const std::size_t cells = widths.size();
     for (std::size_t i = 0; i <= cells; ++i) {
-        const double volume = ((i > 0 ? widths[i - 1] : 0) + (i < cells ? widths[i] : 0)) / 2;
+        const double volume = (i > 0 ? widths[i - 1] / 2 : terrain.slivers()[0]) +
+                              (i < cells ? widths[i] / 2 : terrain.slivers()[1]);
         const auto rate = [&](std::size_t cell) {
             const double rise = std::clamp(heights[2 * cell + 1] - heights[2 * i], -200.0, 200.0);
-            return std::exp(-rise) / (widths[cell] * volume);
+            return diffusivities[2 * cell + 1] * std::exp(-rise) / (widths[cell] * volume);
         };
         places_.push_back(xs[2 * i]);
         masses_.push_back(volume * std::exp(-heights[2 * i]));

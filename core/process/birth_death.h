@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/process/landscape.h"
+#include "core/process/terrain.h"
 
 namespace driftlab {
 
@@ -16,7 +16,7 @@ public:
     static constexpr double smallestRate = 1e-290;
     using RateArray = std::array<double, rateCount>;
 
-    BirthDeathChain(const Landscape& landscape, const Mesh& mesh, std::size_t cellsPerElement);
+    BirthDeathChain(const Terrain& terrain, const Mesh& mesh, std::size_t cellsPerElement);
 
     [[nodiscard]] const std::vector<double>& places() const { return places_; }
 

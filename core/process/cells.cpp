@@ -8,7 +8,7 @@ namespace {
 
 /// Edges at even indices and centres at odd ones.
 std::vector<double> placeCells(const Law& law, std::size_t count, double depth) {
-    const Interval range = law.landscape().reach(depth);
+    const Interval range = law.terrain().reach(depth);
     const double middle = law.quantile(0.5);
     const double width = law.quantile(0.9) - law.quantile(0.1);
     const auto stretched = [&](double x) { return std::asinh((x - middle) / width); };
@@ -26,12 +26,19 @@ std::vector<double> placeCells(const Law& law, std::size_t count, double depth) 
     return places;
 }
 
-/// log ∫ π^power.
+/// log ∫ π for the power 1, and log ∫ 1/(Dπ) for −1.
 double logIntegralOf(const Law& law, double low, double high, double power) {
     static const Quadrature gauss = gaussRule(8);
-    const Quadrature rule = compositeRule(gauss, Interval{low, high}.grid(5));
+    std::vector<double> edges = Interval{low, high}.grid(5);
+    // π may be infinite at an end of its space, towards which its mesh is graded.
+    if (law.terrain().space() != wholeLine)
+        std::ranges::copy_if(law.mesh().edges(), std::back_inserter(edges),
+                             [&](double x) { return low < x && x < high; });
+    const Quadrature rule = compositeRule(gauss, sortedDistinct(edges));
     std::vector<double> values = law.logDensity(rule.nodes);
-    for (double& value : values) value = power * std::max(value, -1e6);
+    const std::vector<double> diffusivities = law.terrain().diffusivities(rule.nodes);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = power * std::max(values[i], -1e6) - (power < 0 ? std::log(diffusivities[i]) : 0);
     return rule.logIntegral(values);
 }
 

@@ -8,8 +8,8 @@
 namespace driftlab {
 
 /// The diffusion as jumps between neighbouring cells, which follow π and also cross its barriers and tails. A
-/// cell has its exact mass ∫ e^(−f), and neighbours their exact conductance 1/∫ e^f, so detail in f that is
-/// finer than a cell is averaged correctly.
+/// cell has its exact mass ∫ e^(−f), and neighbours their exact conductance 1/∫ (e^f/D), so detail in f that
+/// is finer than a cell is averaged correctly.
 struct Cells {
     std::vector<double> edges;
     std::vector<double> centres;

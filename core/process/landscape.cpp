@@ -14,14 +14,6 @@
 namespace driftlab {
 namespace {
 
-std::vector<double> numbersIn(const Expression& expression) {
-    std::vector<double> numbers;
-    for (const Expression& node : nodesOf(expression)) {
-        if (node->op == Op::Number) numbers.push_back(node->number);
-    }
-    return numbers;
-}
-
 /// The last point on the way from `inside` to `outside` at which `holds` is true.
 template <class Predicate>
 double boundary(double inside, double outside, Predicate holds) {
@@ -32,12 +24,10 @@ double boundary(double inside, double outside, Predicate holds) {
     return inside;
 }
 
-/// |u|, √u and a fractional power of u are smooth except where u = 0.
 std::vector<double> findKinks(const Expression& energy, std::span<const double> xs) {
     std::vector<double> kinks;
     for (const Expression& node : nodesOf(energy)) {
-        const bool fractional = node->op == Op::Power && std::fmod(node->right->number, 1) != 0;
-        if (node->op != Op::Abs && node->op != Op::Sqrt && !fractional) continue;
+        if (!mayKink(node)) continue;
         const Program inner({node->left}, 1);
         const std::vector<double> u = inner(xs);
         std::optional<std::size_t> previous;  // The last sample at which u is not 0.

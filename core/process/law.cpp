@@ -1,18 +1,19 @@
 #include "core/process/law.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace driftlab {
 namespace {
 
-std::vector<double> unnormalised(const Landscape& landscape, std::span<const double> xs) {
-    std::vector<double> values = landscape.heights(xs);
+std::vector<double> unnormalised(const Terrain& terrain, std::span<const double> xs) {
+    std::vector<double> values = terrain.heights(xs);
     for (double& value : values) value = std::isnan(value) ? 0 : std::exp(-value);
     return values;
 }
 
-TabulatedDensity tabulate(const Landscape& landscape, const Mesh& mesh) {
+TabulatedDensity tabulate(const Terrain& terrain, const Mesh& mesh) {
     // So many cells an element put the table's distribution function within about 1e-6 of the law's.
     constexpr std::size_t cells = 512;
     std::vector<double> nodes;
@@ -21,19 +22,19 @@ TabulatedDensity tabulate(const Landscape& landscape, const Mesh& mesh) {
             if (nodes.empty() || x > nodes.back()) nodes.push_back(x);
         }
     }
-    return {nodes, unnormalised(landscape, nodes)};
+    return {nodes, unnormalised(terrain, nodes)};
 }
 
 }  // namespace
 
-Law::Law(const Expression& energy, Landscape::Of kind)
-    : landscape_(energy, kind),
-      mesh_(landscape_.massMesh()),
-      logNormaliser_(std::log(mesh_.integral(unnormalised(landscape_, mesh_.nodes())))),
-      table_(tabulate(landscape_, mesh_)) {}
+Law::Law(std::shared_ptr<const Terrain> terrain)
+    : terrain_(std::move(terrain)),
+      mesh_(terrain_->massMesh()),
+      logNormaliser_(std::log(mesh_.integral(unnormalised(*terrain_, mesh_.nodes())))),
+      table_(tabulate(*terrain_, mesh_)) {}
 
 std::vector<double> Law::logDensity(std::span<const double> xs) const {
-    std::vector<double> values = landscape_.heights(xs);
+    std::vector<double> values = terrain_->heights(xs);
     for (double& value : values) value = std::isnan(value) ? -infinity : -value - logNormaliser_;
     return values;
 }
@@ -42,6 +43,21 @@ std::vector<double> Law::density(std::span<const double> xs) const {
     std::vector<double> values = logDensity(xs);
     for (double& value : values) value = std::exp(value);
     return values;
+}
+
+std::vector<double> Law::logDensityOfCopies(const Points& points) const {
+    std::vector<double> sums(points.size());
+    for (std::size_t k = 0; k < points.dimension(); ++k)
+        std::ranges::transform(sums, logDensity(points.axis(k)), sums.begin(), std::plus<>());
+    return sums;
+}
+
+Points Law::drawCopies(std::size_t count, std::size_t dimension, Random& random) const {
+    Points drawn(count, dimension);
+    for (std::size_t k = 0; k < dimension; ++k) {
+        for (double& x : drawn.axis(k)) x = quantile(random.uniform());
+    }
+    return drawn;
 }
 
 Quadrature Law::expectation(std::size_t pointsPerElement, double negligible) const {
@@ -68,7 +84,7 @@ double Law::moment(double centre, double power) const {
     edges.push_back(centre);
     const Quadrature rule = compositeRule(gaussRule(element::size), sortedDistinct(edges));
     const std::vector<double> values = density(rule.nodes);
-    const Interval core = landscape_.reach(negligibleDepth - 10);
+    const Interval core = terrain_->reach(negligibleDepth - 10);
     double total = 0;
     double fromFarTails = 0;
     for (std::size_t i = 0; i < rule.nodes.size(); ++i) {

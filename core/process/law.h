@@ -1,20 +1,24 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "core/base/random.h"
 #include "core/numeric/mesh.h"
 #include "core/numeric/tabulated_density.h"
 #include "core/process/landscape.h"
 
 namespace driftlab {
 
-/// The probability law ∝ e^(−energy) on the line: π for a potential, or a typed q.
+/// The probability law ∝ e^(−height) on the line: π, one of its marginals, or a typed q.
 class Law {
 public:
-    Law(const Expression& energy, Landscape::Of kind);
+    explicit Law(std::shared_ptr<const Terrain> terrain);
+    Law(const Expression& energy, Landscape::Of kind)
+        : Law(std::make_shared<const Landscape>(energy, kind)) {}
 
-    [[nodiscard]] const Landscape& landscape() const { return landscape_; }
+    [[nodiscard]] const Terrain& terrain() const { return *terrain_; }
     [[nodiscard]] const Mesh& mesh() const { return mesh_; }
 
     /// −∞ where the energy is undefined, which is only where there is no mass.
@@ -22,6 +26,10 @@ public:
     [[nodiscard]] std::vector<double> density(std::span<const double> xs) const;
     [[nodiscard]] double cdf(double x) const { return table_.cdf(x); }
     [[nodiscard]] double quantile(double probability) const { return table_.quantile(probability); }
+
+    /// For independent copies on each axis.
+    [[nodiscard]] std::vector<double> logDensityOfCopies(const Points& points) const;
+    [[nodiscard]] Points drawCopies(std::size_t count, std::size_t dimension, Random& random) const;
 
     /// E g ≈ Σ weights·g(nodes), with `pointsPerElement` Gauss points in each element of the mesh. Nodes
     /// whose weight is below `negligible` are left out.
@@ -33,7 +41,7 @@ public:
     [[nodiscard]] double variance() const { return moment(mean(), 2); }
 
 private:
-    Landscape landscape_;
+    std::shared_ptr<const Terrain> terrain_;
     Mesh mesh_;
     double logNormaliser_;
     TabulatedDensity table_;

@@ -15,13 +15,14 @@ struct PresetConstant {
     Interval slider;
 };
 
-/// A potential with a name. It is only a formula and values for its constants, and takes the same path as a
+/// A process with a name. It is only a formula and values for its constants, and takes the same path as a
 /// typed one. Experiment files refer to presets by name, so a released preset never changes.
 struct Preset {
     std::string name;
     std::string label;
     std::string formula;
     std::vector<PresetConstant> constants;
+    std::string noise{};  ///< σ, for an Itô diffusion, whose formula is its drift.
 };
 
 inline constexpr std::string_view defaultPreset = "double-well";

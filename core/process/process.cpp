@@ -2,54 +2,144 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/formula/parser.h"
+#include "core/base/named.h"
+#include "core/plane/plane_assumptions.h"
+#include "core/process/ito_terrain.h"
 #include "core/process/presets.h"
 
 namespace driftlab {
 namespace {
 
-Expression evaluable(const Potential& potential) {
-    if (dimensionOf(potential.formula) == 0) {
-        std::vector<std::string> names;
-        for (const Preset& preset : presets()) names.push_back(preset.name);
+void requireConsistent(const Dynamics& dynamics) {
+    const std::size_t variables = dimensionOf(dynamics.formula);
+    if (dynamics.isIto()) {
+        if (variables > 1 || dimensionOf(dynamics.noise) > 1)
+            throw InputError(variables > 1 ? "drift" : "sigma",
+                             "An Itô diffusion is one-dimensional, so its formulas are in x alone.");
+        if (dynamics.copies > 1)
+            throw InputError(
+                "dimension",
+                "An Itô diffusion is one-dimensional. Only a potential f can be repeated over more axes.");
+        return;
+    }
+    if (variables == 0) {
         throw InputError("f", fmt::format("{} does not depend on x, so e^(−f) has no finite integral. Give a "
                                           "formula in x, or a preset: {}.",
-                                          inQuotes(potential.text), joined(names)));
+                                          inQuotes(dynamics.text), joined(namesOf(presets()))));
     }
-    if (dimensionOf(potential.formula) > 1) {
-        throw InputError("f",
-                         "f depends on y, but only one-dimensional potentials are supported. Use x alone.");
+    if (variables > 1 && dynamics.copies > 2)
+        throw InputError("dimension",
+                         "f is in x and y, so it has two dimensions. Only a formula in x alone can be "
+                         "repeated over more axes.");
+}
+
+/// A mode of independent axes is a product of theirs, and its rate is the sum.
+Rates ratesOfCopies(Rates axis, std::size_t copies) {
+    std::vector<double> own = axis.values;
+    own.push_back(0);
+    std::vector<double> sums{0};
+    for (std::size_t copy = 0; copy < copies; ++copy) {
+        std::vector<double> more;
+        for (const double sum : sums) {
+            for (const double rate : own) more.push_back(sum + rate);
+        }
+        std::ranges::sort(more);
+        sums.assign(more.begin(), more.begin() + std::ssize(own));
     }
-    return withValues(potential.formula, potential.constants, "f");
+    axis.values.assign(sums.begin() + 1, sums.end());
+    for (double& rate : axis.values) rate = std::min(rate, axis.continuumEdge.value_or(rate));
+    return axis;
 }
 
 }  // namespace
 
-Potential Potential::read(std::string_view f, const Constants& given) {
-    const Preset* preset = presetNamed(f);
-    const std::string text = preset != nullptr ? preset->formula : std::string(f);
-    Potential potential{text, parseFormula(text, "f"), {}};
-    if (preset != nullptr) {
-        for (const PresetConstant& constant : preset->constants)
-            potential.constants[constant.name] = constant.value;
+Process::Process(Dynamics dynamics)
+    : dynamics_(std::move(dynamics)), noise_(number(std::numbers::sqrt2)), slope_({number(0)}, 1) {
+    requireConsistent(dynamics_);
+    if (dynamics_.isIto()) {
+        setUpIto();
+    } else if (const Expression f = withValues(dynamics_.formula, dynamics_.constants, "f");
+               dimensionOf(dynamics_.formula) == 2) {
+        setUpPlane(f);
+    } else {
+        setUpLine(f);
     }
-    for (const std::string& name : constantsIn(potential.formula)) {
-        if (given.contains(name) && name != "pi") potential.constants[name] = given.at(name);
-    }
-    return potential;
+    rates_ = plane_ ? planeModes_->slowest() : ratesOfCopies(axisRates_, dimension());
 }
 
-Process::Process(Potential potential)
-    : potential_(std::move(potential)),
-      f_(evaluable(potential_)),
-      gradient_{derivative(f_, 0)},
-      slope_(gradient_, gradient_.size()),
-      stationary_(f_, Landscape::Of::Potential),
-      rates_(slowestRates(landscape(), slope_)),
-      assumptions_(measureAssumptions(f_, landscape())) {}
+void Process::setUpLine(const Expression& f) {
+    const auto landscape = std::make_shared<const Landscape>(f, Landscape::Of::Potential);
+    const Expression slope = derivative(f, 0);
+    for (std::size_t k = 0; k < dynamics_.copies; ++k)
+        drift_.push_back(-1 * (k == 0 ? slope : substitute(slope, {variable(k)})));
+    slope_ = Program({slope}, 1);
+    marginals_.emplace_back(landscape);
+    axisRates_ = slowestRates(*landscape, slope_);
+    assumptions_ = measureAssumptions(f, *landscape);
+}
+
+void Process::setUpPlane(const Expression& f) {
+    plane_ = std::make_shared<const Plane>(f);
+    planeModes_ = std::make_shared<const PlaneModes>(*plane_);
+    for (std::size_t k = 0; k < 2; ++k) {
+        drift_.push_back(-1 * derivative(f, k));
+        marginals_.push_back(plane_->law().marginal(k));
+    }
+    assumptions_ = measureAssumptions(f, *plane_);
+}
+
+void Process::setUpIto() {
+    drift_ = {withValues(dynamics_.formula, dynamics_.constants, "drift")};
+    noise_ = withValues(dynamics_.noise, dynamics_.constants, "sigma");
+    marginals_.emplace_back(ItoTerrain::of(drift_[0], noise_, dynamics_.space));
+    const Expression spreading = derivative(noise_, 0);
+    slope_ = Program({2 * (spreading - drift_[0] / noise_) / noise_}, 1);
+    axisRates_ = slowestRates(terrain(),
+                              Program({(1 / std::numbers::sqrt2) * (spreading - 2 * drift_[0] / noise_)}, 1));
+    assumptions_ = Assumptions::ofItoProcess();
+}
+
+std::vector<double> Process::heights(const Points& points) const {
+    if (plane_) return plane_->law().heights(points);
+    std::vector<double> sums(points.size());
+    for (std::size_t k = 0; k < dimension(); ++k)
+        std::ranges::transform(sums, terrain().heights(points.axis(k)), sums.begin(), std::plus<>());
+    return sums;
+}
+
+std::vector<double> Process::logDensity(const Points& points) const {
+    return plane_ ? plane_->law().logDensity(points) : stationary().logDensityOfCopies(points);
+}
+
+Points Process::draw(std::size_t count, Random& random) const {
+    return plane_ ? plane_->law().draw(count, random) : stationary().drawCopies(count, dimension(), random);
+}
+
+Cubature Process::expectation(std::size_t count) const {
+    if (plane_) return plane_->expectation(count);
+    Random random(1, Purpose::Cubature);
+    Points nodes = latinHypercube(count, dimension(), random);
+    for (std::size_t k = 0; k < dimension(); ++k) {
+        for (double& value : nodes.axis(k)) value = stationary().quantile(value);
+    }
+    return {std::move(nodes), std::vector<double>(count, 1 / static_cast<double>(count))};
+}
+
+double Process::meanDistance() const {
+    const double onLine = plane_ ? 0 : stationary().moment(terrain().minimiser(), 1);
+    if (dimension() == 1 || onLine == infinity) return onLine;
+    const State lowest = plane_ ? plane_->law().minimiser() : State(dimension(), terrain().minimiser());
+    const Cubature rule = expectation(8000);
+    double sum = 0;
+    for (std::size_t i = 0; i < rule.size(); ++i)
+        sum += rule.weights[i] * std::sqrt(squaredDistance(rule.nodes, i, lowest));
+    return sum;
+}
 
 }  // namespace driftlab

@@ -37,21 +37,23 @@ double Rates::settlingTime(double eta) const {
     return eta;
 }
 
-Rates slowestRates(const Landscape& landscape, const Program& slope) {
+Rates slowestRates(const Terrain& terrain, const Program& slope) {
     Rates rates;
-    const Interval range = landscape.reach(modeDepth);
-    for (const double edge : {range.low, range.high}) {
-        const std::optional<double> limit = limitOfSchrodingerPotential(slope, landscape.minimiser(), edge);
+    const Interval range = terrain.reach(modeDepth);
+    for (const auto& [edge, end] :
+         {std::pair{range.low, terrain.space().low}, {range.high, terrain.space().high}}) {
+        if (std::isfinite(end)) continue;
+        const std::optional<double> limit = limitOfSchrodingerPotential(slope, terrain.minimiser(), edge);
         if (limit) rates.continuumEdge = std::min(*limit, rates.continuumEdge.value_or(*limit));
     }
     if (rates.continuumEdge == 0.0) {
         rates.values.assign(BirthDeathChain::rateCount, 0);
         return rates;
     }
-    const Mesh mesh = landscape.heightMesh(modeDepth);
+    const Mesh mesh = terrain.heightMesh(modeDepth);
     std::array<BirthDeathChain::RateArray, 3> found{};
     parallelFor(found.size(), [&](std::size_t level) {
-        found[level] = BirthDeathChain(landscape, mesh, 64U >> level).rates();
+        found[level] = BirthDeathChain(terrain, mesh, 64U >> level).rates();
     });
     const auto& [fine, medium, coarse] = found;
     for (std::size_t k = 0; k < fine.size(); ++k) {
@@ -66,7 +68,7 @@ Rates slowestRates(const Landscape& landscape, const Program& slope) {
         rates.error = std::max(rates.error, third / rate);
     }
     std::ranges::sort(rates.values);
-    rates.error += landscape.roundingError(landscape.reach(1), 1);
+    rates.error += terrain.roundingError(terrain.reach(1), 1);
     return rates;
 }
 

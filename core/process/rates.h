@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/formula/program.h"
-#include "core/process/landscape.h"
+#include "core/process/terrain.h"
 
 namespace driftlab {
 
@@ -22,7 +22,8 @@ struct Rates {
     [[nodiscard]] double settlingTime(double eta) const;
 };
 
-/// Extrapolates from the rates of birth–death chains on three nested grids.
-Rates slowestRates(const Landscape& landscape, const Program& slope);
+/// Extrapolates from the rates of birth–death chains on three nested grids. `slope` is that of the potential,
+/// in units of length that make the noise √2.
+Rates slowestRates(const Terrain& terrain, const Program& slope);
 
 }  // namespace driftlab

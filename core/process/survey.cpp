@@ -18,18 +18,6 @@ double logOfWidths(double distance, double width) {
     return distance > width ? std::log(distance) - std::log(width) : 0;
 }
 
-std::vector<double> firstPlaces(const std::vector<double>& hints) {
-    std::vector<double> sizes;
-    for (const double decade : Interval{-30, 30}.grid(1201)) sizes.push_back(std::pow(10.0, decade));
-    for (const double decade : Interval{-2, 4}.grid(1801)) sizes.push_back(std::pow(10.0, decade));
-    for (const double hint : hints) {
-        if (std::abs(hint) < 1e30) sizes.push_back(hint);
-    }
-    std::vector<double> places{0};
-    for (const double size : sizes) places.insert(places.end(), {size, -size});
-    return places;
-}
-
 class Surveyor {
 public:
     explicit Surveyor(const Program& function) : function_(function) {}
@@ -155,6 +143,18 @@ private:
 };
 
 }  // namespace
+
+std::vector<double> firstPlaces(const std::vector<double>& hints) {
+    std::vector<double> sizes;
+    for (const double decade : Interval{-30, 30}.grid(1201)) sizes.push_back(std::pow(10.0, decade));
+    for (const double decade : Interval{-2, 4}.grid(1801)) sizes.push_back(std::pow(10.0, decade));
+    for (const double hint : hints) {
+        if (std::abs(hint) < 1e30) sizes.push_back(hint);
+    }
+    std::vector<double> places{0};
+    for (const double size : sizes) places.insert(places.end(), {size, -size});
+    return places;
+}
 
 double Survey::depth(double x, double value) const {
     return value - values[lowest] - logOfWidths(std::abs(x - xs[lowest]), massWidth);

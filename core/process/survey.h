@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/formula/program.h"
+#include "core/process/terrain.h"
 
 namespace driftlab {
 
@@ -25,8 +26,8 @@ struct Survey {
     [[nodiscard]] std::pair<std::size_t, std::size_t> hull(double limit) const;
 };
 
-/// The depth beyond which there is no mass that a double could hold beside 1.
-inline constexpr double negligibleDepth = 45;
+/// The places that a survey starts from, in no order: 0, and from ±1e-30 to ±1e30 by even ratios.
+std::vector<double> firstPlaces(const std::vector<double>& hints);
 
 /// `hints` are places to look as well, with either sign: the numbers that appear in the formula.
 Survey survey(const Program& function, const std::vector<double>& hints);

@@ -9,6 +9,20 @@
 
 namespace driftlab {
 
+namespace {
+
+void writePlaneKernel(Scene& scene, const std::filesystem::path& path) {
+    const Points nodes = scene.planeNodes();
+    const Scene::Grid& density = scene.learnedDensity();
+    TableWriter table(path, {"x", "y", "x_next", "y_next", "density"}, nodes.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+        table.add(std::array{scene.x0(), scene.start()[scene.axis(1)], nodes(i, scene.axis(0)),
+                             nodes(i, scene.axis(1)), density[i]});
+    table.commit();
+}
+
+}  // namespace
+
 void requireArray(std::string_view name, const std::filesystem::path& path) {
     if (std::ranges::count(arrayNames, name) == 0)
         throw InputError("array", "The array must be kernel or series, but it is " + inQuotes(name) + ".");
@@ -25,6 +39,7 @@ void writeArray(std::string_view name, Scene& scene, const std::filesystem::path
         const double step = figures::lagDuration(run) / static_cast<double>(run.dataset->lag);
         return writeSeries(path, *run.series, step, run.series->segments.size() > 1, scene.job());
     }
+    if (!scene.isOnLine()) return writePlaneKernel(scene, path);
     const std::vector<double> places = scene.range().grid(Scene::gridSize);
     TableWriter table(path, {"x", "x_next", "density"}, places.size() * places.size());
     for (const double from : places) {

@@ -14,6 +14,7 @@ Sheet Sheet::of(const Depiction& depiction, Scene& scene) {
     Sheet sheet{experimentOf(scene.run(), scene.viewpoint())};
     sheet.experiment.depiction->figure = depiction.figure;
     sheet.experiment.depiction->view = depiction.view;
+    sheet.experiment.depiction->plots = depiction.plots;
     InputError reason("figure", "The run has not come far enough for this figure.");
     for (const std::string& name : figuresOf(depiction)) {
         try {
@@ -31,7 +32,9 @@ Layout Sheet::layout() const {
     std::vector<std::string> names = figuresOf(depiction());
     const bool someMissing =
         std::erase_if(names, [&](const std::string& name) { return !figures.contains(name); }) > 0;
-    return someMissing || depiction().view.empty() ? Layout::of(names) : layoutNamed(depiction().view);
+    return someMissing || depiction().view.empty() || !depiction().plots.empty()
+               ? Layout::of(names)
+               : layoutNamed(depiction().view);
 }
 
 Figure Sheet::panels() const {
@@ -51,8 +54,11 @@ std::vector<std::string> figuresOf(const Depiction& depiction) {
         return {depiction.figure};
     }
     for (const Place& place : layoutNamed(depiction.view).places) {
-        if (!place.isCard) names.push_back(place.figure);
+        if (!place.isCard &&
+            (depiction.plots.empty() || std::ranges::count(depiction.plots, place.figure) > 0))
+            names.push_back(place.figure);
     }
+    if (names.empty()) throw InputError("view", "None of the figure's plots is in its view.");
     return names;
 }
 

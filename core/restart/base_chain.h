@@ -8,6 +8,7 @@
 #include "core/chain/structure.h"
 #include "core/experiment/settings.h"
 #include "core/learn/learned_kernel.h"
+#include "core/numeric/tiling.h"
 #include "core/process/process.h"
 
 namespace driftlab {
@@ -16,7 +17,7 @@ namespace driftlab {
 struct BaseChain {
     FiniteChain chain;
     std::vector<double> places{};  ///< Of the states: x, or 1, 2, 3, ….
-    std::vector<double> edges{};   ///< Of their cells, where the states stand for a line.
+    Tiling cells{};                ///< Empty unless the states stand for parts of a space.
     Points layout{};               ///< For drawing a finite chain as a graph.
     Structure structure{};
     Masses stationary{};           ///< If there are several, one that has mass in every closed class.
@@ -27,18 +28,20 @@ struct BaseChain {
     /// The preset or the matrix that the settings name.
     static BaseChain finite(const Settings& settings, const Job& job = {});
     static BaseChain finite(FiniteChain chain, const Job& job = {});
-    /// The η-kernel, on cells. Its gap is the process's own.
+    /// The η-kernel, on cells. Its gap is the process's own. Of independent axes it is the first, whose law
+    /// under
+    /// restarts is the same with or without the others.
     static BaseChain ofDiffusion(const Process& process, double eta, const Job& job = {});
     static BaseChain ofKernel(const LearnedKernel& kernel, const Job& job = {});
 
-    [[nodiscard]] bool isOnLine() const { return !edges.empty(); }
+    [[nodiscard]] bool hasCells() const { return cells.size() > 0; }
     /// The state whose cell holds x, or the first of a finite chain.
-    [[nodiscard]] std::size_t startAt(double x) const;
+    [[nodiscard]] std::size_t startAt(const State& x) const;
     /// π: where `u` ends up, on average, if it is never restarted.
     [[nodiscard]] Masses limitOf(const Masses& u, const Job& job = {}) const;
 
-    /// u from its setting: `uniform`, `stationary`, `start`, a list of probabilities, or on the line an
-    /// unnormalised density in x. Throws an InputError.
+    /// u from its setting: `uniform`, `stationary`, `start`, a list of probabilities, or with cells an
+    /// unnormalised density as a formula. Throws an InputError.
     [[nodiscard]] Masses restartLaw(std::string_view text, std::size_t start) const;
 };
 

@@ -28,13 +28,16 @@ void fillSegments(const Integrator& integrator, Points& values, std::span<const 
 Series restartedSeries(const Snapshot& run, const BaseChain& base, const Masses& u, double epsilon,
                        const Job& job) {
     const std::size_t length = run.series->size();
-    Series series{Points(length, 1), {}};
+    Series series{Points(length, run.process->dimension()), {}};
     Random random(run.settings.seed, Purpose::Restarts, 1);
     for (std::size_t begin = 0; begin < length; begin = series.segments.back().end) {
         series.segments.push_back(
             {begin, std::min<std::size_t>(length, begin + 1 + random.geometric(epsilon))});
-        const std::size_t cell = random.pick(u);
-        series.values(begin, 0) = Interval{base.edges[cell], base.edges[cell + 1]}.at(random.uniform());
+        // Independent axes each have a draw of their own.
+        for (std::size_t k = 0; k < series.values.dimension();) {
+            for (const double place : base.cells.drawIn(random.pick(u), random))
+                series.values(begin, k++) = place;
+        }
     }
     // Segments of like length share a block, so that no lane idles.
     std::vector<Segment> sorted = series.segments;
@@ -54,7 +57,7 @@ RestartedFit RestartedFit::of(const Snapshot& run, const BaseChain& base, const 
     const auto series = std::make_shared<const Series>(restartedSeries(run, base, u, epsilon, job));
     requireEnoughTransitions(series->transitionCount(1, series->whole()), "epsilon");
     const auto dataset = std::make_shared<const Dataset>(Dataset::of(series, 1, settings.heldOut));
-    const ContrastChoice choice(settings.q, settings.constants, true);
+    const ContrastChoice choice(settings.q, settings.constants, true, run.process->dimension());
     const std::shared_ptr<const Task> task = taskFor(settings, choice, dataset, run.process, job);
     Training training;
     if (!task || !runTraining(task, nullptr, trainingOptions(settings), 1, training, job))

@@ -27,15 +27,19 @@ double rootMeanSquareMove(const PointPairs& pairs) {
 Geometry Geometry::of(const Series& series, std::size_t lag) {
     const std::optional<Gaussian> states = Gaussian::fit(series.values);
     if (!states) {
-        throw InputError(
-            "column", fmt::format("{} is constant, so there is no kernel to learn.", inQuotes(series.name)));
+        throw InputError("column", series.values.dimension() == 1
+                                       ? fmt::format("{} is constant, so there is no kernel to learn.",
+                                                     inQuotes(series.title()))
+                                       : fmt::format("Of {} and {}, one is constant or follows from the "
+                                                     "other, so they have no density on the plane.",
+                                                     inQuotes(series.nameOf(0)), inQuotes(series.nameOf(1))));
     }
     const PointPairs pairs = series.pairsAt(series.transitionStarts(lag, series.whole(), largestSample), lag);
     const std::optional<Gaussian> transitions = Gaussian::fit(sideBySide(pairs));
     if (!transitions) {
         throw InputError("column", fmt::format("Each value of {} follows exactly from the one before, as a "
                                                "clock's does, so there is no density to learn.",
-                                               inQuotes(series.name)));
+                                               inQuotes(series.title())));
     }
     std::vector<Interval> range;
     for (std::size_t k = 0; k < series.values.dimension(); ++k) {
@@ -43,13 +47,17 @@ Geometry Geometry::of(const Series& series, std::size_t lag) {
         range.push_back({low, high});
     }
     const Points sample = series.values.select(spreadIndices(series.size(), largestSample / 10));
-    std::vector<double> sorted(sample.axis(0).begin(), sample.axis(0).end());
-    std::ranges::sort(sorted);
-    return {*states, *transitions, std::move(range), rootMeanSquareMove(pairs), std::move(sorted)};
+    std::vector<std::vector<double>> sorted;
+    for (std::size_t k = 0; k < sample.dimension(); ++k)
+        std::ranges::sort(sorted.emplace_back(sample.axis(k).begin(), sample.axis(k).end()));
+    return {*states,           *transitions,
+            std::move(range),  rootMeanSquareMove(pairs),
+            std::move(sorted), sample.select(spreadIndices(sample.size(), 2000))};
 }
 
-double Geometry::quantile(double share) const {
-    return sorted[static_cast<std::size_t>(std::lround(share * static_cast<double>(sorted.size() - 1)))];
+double Geometry::quantile(double share, std::size_t axis) const {
+    return sorted[axis][static_cast<std::size_t>(
+        std::lround(share * static_cast<double>(sorted[axis].size() - 1)))];
 }
 
 std::vector<double> Geometry::cover(std::size_t count) const {

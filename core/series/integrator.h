@@ -7,25 +7,9 @@
 
 #include "core/base/job.h"
 #include "core/formula/program.h"
-#include "core/process/process.h"
+#include "core/series/step_plan.h"
 
 namespace driftlab {
-
-/// How the time between two observations is covered.
-struct StepPlan {
-    double step = 0;
-    std::size_t count = 1;
-    /// Two paths on the same noise count as one once they are this close.
-    double mergeDistance = 0;
-};
-
-/// The fewest steps over `span` whose bias in a distribution function stays near 1e-4, a tenth of what
-/// 400,000 observations can show.
-double stepsToCover(const Process& process, double span);
-
-/// Such steps over η, or over the process's settling time if that is shorter.
-/// Throws an InputError if `observations` would need more steps than the limits allow.
-StepPlan planSteps(const Process& process, double eta, std::size_t observations);
 
 /// Heun's method, of weak order 2, on many paths at once:
 ///
@@ -33,6 +17,8 @@ StepPlan planSteps(const Process& process, double eta, std::size_t observations)
 ///
 /// The drift moves a path by at most a few times the noise in one step. That limit is only met on a wall far
 /// steeper than the step resolves, where it keeps the path from blowing up.
+///
+/// An Itô diffusion takes the Taylor step of weak order 2, and is reflected at the ends of its space.
 class Integrator {
 public:
     Integrator(const Process& process, StepPlan plan, std::uint64_t seed);

@@ -18,6 +18,16 @@ std::vector<Segment> startRuns(const Series& series, std::size_t lag, Segment st
 
 }  // namespace
 
+std::string Series::nameOf(std::size_t axis) const {
+    if (axis < names.size()) return names[axis];
+    return values.dimension() > 2 ? "x" + std::to_string(axis + 1) : (axis == 0 ? "x" : "y");
+}
+
+std::string Series::title() const {
+    const std::size_t last = values.dimension() - 1;
+    return last == 0 ? nameOf(0) : nameOf(0) + (last == 1 ? " and " : " to ") + nameOf(last);
+}
+
 std::size_t Series::transitionCount(std::size_t lag, Segment stretch) const {
     std::size_t count = 0;
     for (const Segment& run : startRuns(*this, lag, stretch)) count += run.size();

@@ -21,8 +21,13 @@ struct Segment {
 struct Series {
     Points values;
     std::vector<Segment> segments;
-    /// What was observed: `x`, or a column's name.
-    std::string name = "x";
+    /// The column that each axis was read from. Empty for a simulation.
+    std::vector<std::string> names{};
+
+    /// That, or else `x` and `y`, or beyond two dimensions `x1`, `x2` and so on.
+    [[nodiscard]] std::string nameOf(std::size_t axis) const;
+    /// All the names at once.
+    [[nodiscard]] std::string title() const;
 
     [[nodiscard]] std::size_t size() const { return values.size(); }
     [[nodiscard]] Segment whole() const { return {0, size()}; }

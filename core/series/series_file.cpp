@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
@@ -73,8 +75,18 @@ double transformed(const TableReader& table, double value, const ReadOptions& op
     return value;
 }
 
+Points pointsOf(std::vector<std::vector<double>> axes) {
+    if (axes.size() == 1) {
+        axes.front().shrink_to_fit();
+        return Points(std::move(axes.front()));
+    }
+    Points points(axes.front().size(), axes.size());
+    for (std::size_t k = 0; k < axes.size(); ++k) std::ranges::copy(axes[k], points.axis(k).begin());
+    return points;
+}
+
 void reverse(Series& series) {
-    std::ranges::reverse(series.values.axis(0));
+    for (std::size_t k = 0; k < series.values.dimension(); ++k) std::ranges::reverse(series.values.axis(k));
     std::ranges::reverse(series.segments);
     for (Segment& segment : series.segments)
         segment = {series.size() - segment.end, series.size() - segment.begin};
@@ -88,63 +100,70 @@ std::vector<ColumnChoice> listColumns(const std::filesystem::path& path) {
 
 Series readSeries(const std::filesystem::path& path, const ReadOptions& options, const Job& job) {
     TableReader table(path, "data");
-    const std::size_t column = chooseColumn(table, trimmed(options.column));
+    std::vector<std::size_t> columns{chooseColumn(table, trimmed(options.column))};
+    if (!trimmed(options.secondColumn).empty())
+        columns.push_back(chooseColumn(table, trimmed(options.secondColumn)));
     const std::optional<std::size_t> pathColumn = columnNamed(table, "path");
-    std::vector<double> values;
+    std::vector<std::vector<double>> values(columns.size());
     std::vector<Segment> segments;
     std::string currentPath;
     bool cut = true;
-    for (std::size_t row = 0; table.nextRow(); ++row) {
+    for (std::size_t row = 0, count = 0; table.nextRow(); ++row) {
         if (row % rowsPerReport == 0) job.report(table.progress());
-        if (pathColumn && pathColumn != column && table.text(*pathColumn) != currentPath) {
+        if (pathColumn && pathColumn != columns[0] && table.text(*pathColumn) != currentPath) {
             currentPath = table.text(*pathColumn);
             cut = true;
         }
-        const std::optional<double> value = table.number(column);
-        if (value) {
-            if (values.size() == limits::observations) {
-                table.fail(
-                    fmt::format("it has more than the limit of {} rows", countText(limits::observations)));
-            }
-            if (cut) segments.push_back({values.size(), values.size()});
-            values.push_back(transformed(table, *value, options));
-            ++segments.back().end;
+        const std::array numbers{table.number(columns.front()),
+                                 columns.size() > 1 ? table.number(columns.back()) : 0.0};
+        if (!numbers[0] || !numbers[1]) {
+            cut = true;
+            continue;
         }
-        cut = !value;
+        if (count == limits::observations)
+            table.fail(fmt::format("it has more than the limit of {} rows", countText(limits::observations)));
+        if (std::exchange(cut, false)) segments.push_back({count, count});
+        for (std::size_t k = 0; k < columns.size(); ++k)
+            values[k].push_back(transformed(table, *numbers.at(k), options));
+        segments.back().end = ++count;
     }
-    const std::string label = columnsOf(table)[column].label;
-    if (values.empty())
-        throw InputError("column", fmt::format("There are no numbers in {}.", inQuotes(label)));
-    values.shrink_to_fit();
-    Series series{Points(std::move(values)), std::move(segments), options.logarithm ? "log " + label : label};
+    Series series{pointsOf(std::move(values)), std::move(segments)};
+    for (const std::size_t column : columns) series.names.push_back(columnsOf(table)[column].label);
+    if (series.size() == 0)
+        throw InputError("column", fmt::format("There are no numbers in {}.", inQuotes(series.title())));
+    for (std::string& name : series.names) name.insert(0, options.logarithm ? "log " : "");
     if (options.reverse) reverse(series);
     return series;
 }
 
-PointPairs readPairs(const std::filesystem::path& path) {
+PointPairs readPairs(const std::filesystem::path& path, std::size_t dimension) {
     TableReader table(path, "at");
-    if (table.names().size() != 2) {
-        table.fail(fmt::format("each row must be x,x′, but its rows have {} fields", table.names().size()));
+    if (table.names().size() != 2 * dimension) {
+        const std::string form = dimension > 2
+                                     ? fmt::format("the {0} numbers of x and then the {0} of x′", dimension)
+                                     : (dimension == 1 ? "x,x′" : "x,y,x′,y′");
+        table.fail(
+            fmt::format("each row must be {}, but its rows have {} fields", form, table.names().size()));
     }
-    std::vector<double> from;
-    std::vector<double> to;
+    std::vector<std::vector<double>> from(dimension);
+    std::vector<std::vector<double>> to(dimension);
     while (table.nextRow()) {
-        const std::optional<double> start = table.number(0);
-        const std::optional<double> end = table.number(1);
-        if (!start || !end) table.failOnRow("a value is missing");
-        if (from.size() == limits::queryPoints) {
+        if (from[0].size() == limits::queryPoints)
             table.fail(fmt::format("it has more than the limit of {} rows", countText(limits::queryPoints)));
+        for (std::size_t c = 0; c < 2 * dimension; ++c) {
+            const std::optional<double> value = table.number(c);
+            if (!value) table.failOnRow("a value is missing");
+            (c < dimension ? from : to)[c % dimension].push_back(transformed(table, *value, {}));
         }
-        from.push_back(transformed(table, *start, {}));
-        to.push_back(transformed(table, *end, {}));
     }
-    return {Points(std::move(from)), Points(std::move(to))};
+    return {pointsOf(std::move(from)), pointsOf(std::move(to))};
 }
 
 void writeSeries(const std::filesystem::path& path, const Series& series, double step, bool pathColumn,
                  const Job& job) {
     std::vector<std::string> columns{"path", "t"};
-    for (std::size_t k = 0; k < series.values.dimension(); ++k) columns.emplace_back(k == 0 ? "x" : "y");
+    for (std::size_t k = 0; k < series.values.dimension(); ++k)
+        columns.push_back(Series{Points(0, series.values.dimension()), {}}.nameOf(k));
     std::vector<double> row(columns.size());
     if (!pathColumn) columns.erase(columns.begin());
     TableWriter table(path, columns, series.size());

@@ -14,6 +14,7 @@ struct ReadOptions {
     std::string column{};
     bool logarithm = false;
     bool reverse = false;
+    std::string secondColumn{};  ///< For a series on the plane.
 };
 
 /// What a file offers, for a front end to let the user choose from.
@@ -24,12 +25,12 @@ struct ColumnChoice {
 };
 std::vector<ColumnChoice> listColumns(const std::filesystem::path& path);
 
-/// One column of a delimited text file. A missing value, or a change in a column named `path`, ends a
+/// One or two columns of a delimited text file. A missing value, or a change in a column named `path`, ends a
 /// segment.
 Series readSeries(const std::filesystem::path& path, const ReadOptions& options, const Job& job = {});
 
-/// Rows `x,x′`, for `--at`.
-PointPairs readPairs(const std::filesystem::path& path);
+/// Rows `x,x′` or `x,y,x′,y′`, for `--at`.
+PointPairs readPairs(const std::filesystem::path& path, std::size_t dimension = 1);
 
 /// A table with the columns `t,x`, or `path,t,x`, as CSV or .npy.
 void writeSeries(const std::filesystem::path& path, const Series& series, double step, bool pathColumn,

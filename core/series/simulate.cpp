@@ -126,12 +126,12 @@ private:
 }  // namespace
 
 Simulation simulate(const Process& process, const SimulationOptions& options, const Job& job) {
-    if (options.samples > limits::observations / options.paths) {
+    if (options.samples > limits::observations / options.paths / process.dimension()) {
         throw InputError(
             "samples",
             fmt::format("{} paths of {} samples are too many: the limit is {} observations in all.",
                         countText(options.paths), countText(options.samples),
-                        countText(limits::observations)));
+                        countText(limits::observations / process.dimension())));
     }
     const std::size_t total = options.paths * options.samples;
     const Stopwatch stopwatch;
@@ -140,8 +140,8 @@ Simulation simulate(const Process& process, const SimulationOptions& options, co
     Series& series = simulation.series;
     for (std::size_t path = 0; path < options.paths; ++path) {
         series.segments.push_back({path * options.samples, (path + 1) * options.samples});
-        const double share = Random(options.seed, Purpose::Start, path).uniform();
-        series.values(path * options.samples, 0) = process.stationary().quantile(share);
+        Random random(options.seed, Purpose::Start, path);
+        series.values.assign(path * options.samples, process.draw(1, random), 0);
     }
     const Integrator integrator(process, simulation.plan, options.seed);
     Simulator(integrator, series, job).run();

@@ -76,7 +76,8 @@ bool varies(const SweepDesign& design, std::string_view name) {
 /// Leaves only what tells two sweeps apart, so that the window and the command line describe one sweep alike.
 void simplify(SweepDesign& design) {
     Settings& base = design.base;
-    const bool formulasVary = varies(design, "f") || varies(design, "q");
+    const bool formulasVary =
+        varies(design, "f") || varies(design, "q") || varies(design, "drift") || varies(design, "sigma");
     if (!formulasVary && !varies(design, "data")) base = resolved(base);
     if (!varies(design, "data")) base.f = base.potential().value_or("");
     if (const Preset* preset = presetNamed(base.potential().value_or(""))) {
@@ -220,7 +221,8 @@ Settings SweepDesign::settingsAt(const SweepPoint& point) const {
 }
 
 bool SweepDesign::hasTruth() const {
-    return varies(*this, "f") || (base.potential() && (!base.f.empty() || !varies(*this, "data")));
+    return varies(*this, "f") || base.hasOwnDrift() ||
+           (base.potential() && (!base.f.empty() || !varies(*this, "data")));
 }
 
 void SweepDesign::normaliseLoss() {

@@ -29,6 +29,12 @@ std::span<const Question> questions() {
          "same pairs.",
          {"span=1500,5000,15000,50000", "loss=squared,logistic"},
          "excess_risk"},
+        {"dimension",
+         "What does dimension cost?",
+         "Theorem 2's bound grows exponentially with d, through q's mismatch. See how the error grows, for a "
+         "global q and a local one.",
+         {"dimension=1,2,4,8,16", "q=gaussian,local"},
+         "c_q"},
     };
     return all;
 }

@@ -22,6 +22,7 @@ std::vector<ElementMatrix> assembleGenerator(const Process& process, const Mesh&
     static const Reference reference;
     const Quadrature rule = compositeRule(reference.rule, mesh.edges());
     const std::vector<double> slopes = process.slope()(rule.nodes);
+    const std::vector<double> diffusivities = process.terrain().diffusivities(rule.nodes);
     const double testShare = form == GeneratorForm::Symmetric ? 0.5 : 0;
     const std::size_t points = reference.rule.nodes.size();
 
@@ -34,7 +35,7 @@ std::vector<ElementMatrix> assembleGenerator(const Process& process, const Mesh&
         for (std::size_t j = 0; j < element::size; ++j) {
             const double derivative = stretch * reference.slopes[point % points][j];
             const double drift = slopes[point] * reference.values[point % points][j];
-            test[j] = rule.weights[point] * (derivative + testShare * drift);
+            test[j] = rule.weights[point] * diffusivities[point] * (derivative + testShare * drift);
             trial[j] = derivative + (1 - testShare) * drift;
         }
         for (std::size_t i = 0; i < element::size; ++i) {

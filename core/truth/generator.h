@@ -18,8 +18,8 @@ enum class GeneratorForm {
     Forward,
 };
 
-/// The weak form on each element of `mesh`, with reflecting ends. It needs f′ only inside elements, and never
-/// f″, so a kink at an edge costs no accuracy.
+/// The weak form, weighted by the diffusivity, on each element of `mesh`, with reflecting ends. It needs f′
+/// only inside elements, and never f″, so a kink at an edge costs no accuracy.
 std::vector<ElementMatrix> assembleGenerator(const Process& process, const Mesh& mesh, GeneratorForm form);
 
 }  // namespace driftlab

@@ -15,7 +15,10 @@ struct KernelRow {
     double error = 0;            ///< An estimate of the largest error, as a share of the peak.
 
     [[nodiscard]] double operator()(double to) const { return std::max(0.0, mesh->evaluate(values, to)); }
-    [[nodiscard]] double peak() const { return std::ranges::max(values); }
+    /// It leaves out the tip of a pole at an end of the state space.
+    [[nodiscard]] double peak() const;
+    /// The mesh's, as a share of the peak, or near a pole of the density there.
+    [[nodiscard]] double roughness() const;
 };
 
 }  // namespace driftlab

@@ -59,8 +59,8 @@ Modes::Modes(std::shared_ptr<const Process> process)
     : process_(std::move(process)), mesh_(process_, &process_->stationary().mesh()) {
     // The tiny elements beside a cusp would make the largest eigenvalue swamp the small ones.
     const auto [lightest, heaviest] = std::ranges::minmax(mesh_->weights());
-    if (mesh_->elementCount() > mostElements || lightest < 1e-7 * heaviest) return;
-    rootDensity_ = process_->landscape().heights(mesh_->nodes());
+    if (process_->plane() || mesh_->elementCount() > mostElements || lightest < 1e-7 * heaviest) return;
+    rootDensity_ = process_->terrain().heights(mesh_->nodes());
     for (double& value : rootDensity_) value = std::exp(-value / 2);
 
     const Eigen::VectorXd rootWeights = asVector(mesh_->weights()).cwiseSqrt();
@@ -68,7 +68,8 @@ Modes::Modes(std::shared_ptr<const Process> process)
     Eigen::MatrixXd matrix = scaling.asDiagonal() * stiffness(*process_, *mesh_) * scaling.asDiagonal();
     // Moving the known ground state √π away from 0 stops it mixing with the slow mode of a deep well.
     const Eigen::VectorXd ground = rootWeights.cwiseProduct(asVector(rootDensity_)).normalized();
-    matrix -= std::pow(process_->landscape().reach(1).width(), -2) * ground * ground.transpose();
+    matrix -= process_->terrain().diffusivity(process_->terrain().minimiser()) *
+              std::pow(process_->terrain().reach(1).width(), -2) * ground * ground.transpose();
     const std::vector<double> eigenvalues = decompose(matrix);
     if (eigenvalues.empty()) return;
 
@@ -79,7 +80,7 @@ Modes::Modes(std::shared_ptr<const Process> process)
         rates_.push_back(std::max(0.0, eigenvalues[k]));
     }
     // These rates are right in absolute terms only. A long lag needs the slowest in relative terms too.
-    const Rates& precise = process_->rates();
+    const Rates& precise = process_->axisRates();
     for (std::size_t k = 0; k < precise.values.size(); ++k) {
         const bool lost = precise.values[k] * 1e-9 < rateError_;
         if (lost && std::abs(rates_[k + 1] - precise.values[k]) < 100 * rateError_)
@@ -88,7 +89,7 @@ Modes::Modes(std::shared_ptr<const Process> process)
 }
 
 std::optional<KernelRow> Modes::row(double x, double eta) const {
-    const double height = process_->landscape().height(x);
+    const double height = process_->terrain().height(x);
     if (empty() || !(height < highestStart) || !mesh_->range().contains(x)) return std::nullopt;
     const Mesh::Stencil stencil = mesh_->stencil(x);
     KernelRow row{mesh_, sum(stencil, height, eta)};
@@ -98,7 +99,7 @@ std::optional<KernelRow> Modes::row(double x, double eta) const {
     for (const element::Values& coefficient : element::highestCoefficients()) {
         roughness += asVector(sum({stencil.firstNode, coefficient}, height, eta)).cwiseAbs().maxCoeff();
     }
-    const double drift = rateError_ * std::min(eta, 1 / process_->rates().values.back());
+    const double drift = rateError_ * std::min(eta, 1 / process_->axisRates().values.back());
     row.error = roughness / std::abs(row.peak()) + std::abs(mesh_->integral(row.values) - 1) + drift;
     return row;
 }

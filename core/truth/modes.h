@@ -9,12 +9,14 @@
 
 namespace driftlab {
 
-/// The eigenpairs (λₖ, ψₖ) of the symmetrised generator on π's mesh. One decomposition serves every lag:
+/// The eigenpairs (λₖ, ψₖ) of the symmetrised generator along one axis, on π's mesh. One decomposition serves
+/// every lag:
 ///
 ///     p*(x, x′) = √(π(x′)/π(x)) · Σₖ e^(−λₖη) ψₖ(x) ψₖ(x′)
 class Modes {
 public:
-    /// Holds no modes if the mesh is too large to decompose in about a second, or too uneven.
+    /// Holds no modes for a plane, which has its own, or if the mesh is too large to decompose in about a
+    /// second, or too uneven.
     explicit Modes(std::shared_ptr<const Process> process);
 
     [[nodiscard]] const std::shared_ptr<const Process>& process() const { return process_; }

@@ -8,6 +8,17 @@
 
 namespace driftlab {
 
+Transition TrueKernel::from(const State& x, double tolerance, const Job& job) const {
+    Transition transition;
+    job.throwIfCancelled();
+    if (process()->plane()) {
+        transition.plane = PlaneRow::of(process()->plane(), process()->planeModes(), x, eta_, tolerance, job);
+    } else {
+        for (const double place : x) transition.axes.push_back(row(place, tolerance, job));
+    }
+    return transition;
+}
+
 KernelRow TrueKernel::row(double x, double tolerance, const Job& job) const {
     job.throwIfCancelled();
     std::optional<KernelRow> summed = modes_->row(x, eta_);
@@ -27,15 +38,21 @@ TrueKernel::Densities TrueKernel::density(const PointPairs& pairs, const Job& jo
     Densities result{std::vector<double>(pairs.size())};
     std::vector<double> errors(groups.size());
     parallelFor(groups.size(), [&](std::size_t g) {
-        const KernelRow kernel = row(groups[g].from, tolerance::report, job);
-        for (const std::size_t i : groups[g].indices) result.values[i] = kernel(pairs.to(i, 0));
-        errors[g] = kernel.error;
+        const Transition kernel = from(groups[g].from, tolerance::report, job);
+        const std::vector<double> values = kernel(pairs.to.select(groups[g].indices));
+        for (std::size_t j = 0; j < values.size(); ++j) result.values[groups[g].indices[j]] = values[j];
+        errors[g] = kernel.error();
     });
     for (const double error : errors) result.error = std::max(result.error, error);
     return result;
 }
 
 double TrueKernel::typicalError() const {
+    if (process()->dimension() > 1) {
+        const Points all = process()->expectation(40).nodes;
+        const Points some = all.select(spreadIndices(all.size(), 4));
+        return density({some, some}).error;
+    }
     std::vector<double> starts;
     for (const double share : {0.001, 0.1, 0.5, 0.9, 0.999})
         starts.push_back(process()->stationary().quantile(share));

@@ -8,6 +8,7 @@
 #include "core/base/job.h"
 #include "core/base/points.h"
 #include "core/truth/modes.h"
+#include "core/truth/transition.h"
 
 namespace driftlab {
 
@@ -16,6 +17,7 @@ namespace tolerance {
 inline constexpr double report = 2e-7;
 inline constexpr double score = 1e-5;
 inline constexpr double plot = 1e-3;
+inline constexpr double sketch = 2e-2;  ///< While x₀ is being dragged.
 }  // namespace tolerance
 
 /// The transition density p*(x, x′) of a process over a lag η.
@@ -26,7 +28,9 @@ public:
     [[nodiscard]] const std::shared_ptr<const Process>& process() const { return modes_->process(); }
     [[nodiscard]] double eta() const { return eta_; }
 
-    /// From the modes where they meet `tolerance`, and otherwise by stepping forward from x.
+    [[nodiscard]] Transition from(const State& x, double tolerance, const Job& job = {}) const;
+
+    /// Along one axis: from the modes where they meet `tolerance`, and otherwise by stepping forward from x.
     [[nodiscard]] KernelRow row(double x, double tolerance, const Job& job = {}) const;
     [[nodiscard]] std::vector<KernelRow> rows(std::span<const double> xs, double tolerance,
                                               const Job& job = {}) const;

@@ -124,7 +124,8 @@ private slots:
 
     void theUntrainedKernelIsTheContrast() {
         const Panel slice =
-            figureOf(finished({.samples = 1000}), "slice", {.checkpoint = 0, .x0 = -0.5}).front();
+            figureOf(finished({.samples = 1000}), "slice", {.checkpoint = 0, .settings = {.x0 = -0.5}})
+                .front();
         QCOMPARE(slice.x0, -0.5);
         const Trace& contrast = slice.traces[2];
         for (std::size_t i = 0; i < contrast.y.size(); ++i)

@@ -142,7 +142,7 @@ private slots:
             for (const double z : {-2.0, 0.5, 2.0}) {
                 const double variance = 1 - std::exp(-0.2);
                 const double y = x * std::exp(-0.1) + z * std::sqrt(variance);
-                QVERIFY(envelope.logBounds(7 + x, 7 + y)
+                QVERIFY(envelope.logBounds(State{7 + x}, (y - x) * (y - x))
                             .contains(std::log(normalDensity(y, x * std::exp(-0.1), variance))));
             }
         }

@@ -40,6 +40,7 @@ private slots:
         QTest::newRow("'plots' has a value of the wrong type") << "{'text': 'a', 'plots': 'loss'}";
         QTest::newRow("'kernel' is not a plot of this view") << "{'text': 'a', 'plots': ['kernel']}";
         QTest::newRow("must be a positive number") << "{'text': 'a', 'settings': {'eta': 0}}";
+        QTest::newRow("no constant 'zz'") << "{'text': 'a', 'settings': {'constants': {'zz': 1}}}";
         QTest::newRow("counts them from 1") << "{'text': 'a', 'choices': ['b'], 'answer': 2}";
         QTest::newRow("needs a step after it") << "{'text': 'a', 'choices': ['b'], 'answer': 1}";
         QTest::newRow("and the text does not")
@@ -58,7 +59,10 @@ private slots:
     void formulasAreSetAsInPrint() {
         VERIFY_CONTAINS(proseHtml("$e^{-x} - log y<2$"),
                         "<i>e</i><sup>−<i>x</i></sup>&#8239;−&#8239;log&#8239;<i>y</i>&nbsp;&lt;&nbsp;2");
-        VERIFY_CONTAINS(proseHtml("$\\frac{1}{n_{\\text{eff}}}$"), "(1)/(<i>n</i><sub>eff</sub>)");
+        VERIFY_CONTAINS(proseHtml("$\\frac{1}{n_{\\text{eff}}}$"), "1/(<i>n</i><sub>eff</sub>)");
+        VERIFY_CONTAINS(proseHtml("$e^{x^2/2}$"), "<sup><i>x</i>²/2</sup>");
+        VERIFY_CONTAINS(proseHtml("$2^{10}$", true), "2^10");
+        VERIFY_CONTAINS(refusal([] { proseHtml("$\frac{a}{b}$"); }).what(), "each backslash twice");
         VERIFY_CONTAINS(formulaHtml("\\frac{1}{2}", "red"), "solid red'>1</td>");
     }
 };

@@ -60,7 +60,7 @@ private slots:
                 double distance = 0;
                 for (std::size_t i = 0; i < excess.size(); ++i)
                     distance += std::abs(excess[i]) * chain.masses()[i] / 2;
-                VERIFY_NEAR(mixing.distanceFrom(start, t), distance, 1e-3);
+                VERIFY_NEAR(mixing.distanceFrom({start}, t), distance, 1e-3);
             }
         }
     }
@@ -76,7 +76,7 @@ private slots:
 
     void theSlipsInThePaperAreAsStated() {
         const Mixing mixing = mixingOf("x^2/2");
-        VERIFY_NEAR(mixing.distanceFrom(3, 1), 0.433, 5e-4);
+        VERIFY_NEAR(mixing.distanceFrom({3}, 1), 0.433, 5e-4);
         VERIFY_NEAR(betaOfPairs([&](double t) { return mixing.beta(t); }, 1, 0.5), 0.184, 5e-4);
     }
 
@@ -91,7 +91,7 @@ private slots:
 
     void theSlowFunctionsOfOrnsteinUhlenbeckAreHermites() {
         const Process process("x^2/2");
-        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(45), 96);
+        const BirthDeathChain chain(process.terrain(), process.terrain().heightMesh(45), 96);
         const std::vector<std::vector<double>> found = chain.slowFunctions(3);
         for (const double x : {-2.0, 0.3, 1.5}) {
             VERIFY_NEAR(interpolate(chain.places(), found[0], x), x, 3e-3);
@@ -102,15 +102,16 @@ private slots:
 
     void theSlowestFunctionOfADeepDoubleWellIsAStep() {
         const Process process("200*(x^2 - 1)^2");
-        const BirthDeathChain chain(process.landscape(), process.landscape().heightMesh(45), 32);
+        const BirthDeathChain chain(process.terrain(), process.terrain().heightMesh(45), 32);
         VERIFY_NEAR(interpolate(chain.places(), chain.slowFunctions(1).front(), -1), -1, 1e-3);
     }
 
     void releasedParticlesFollowTheExactKernel() {
-        Ensemble ensemble(std::make_shared<const Process>("x^2/2"), 2, 4, 1);
+        Ensemble ensemble(std::make_shared<const Process>("x^2/2"), {2}, 4, 1);
         for (const std::size_t frame : {3, 100, 360}) {
             const double t = ensemble.time(frame);
-            std::vector<double> shares = ensemble.positions(frame);
+            const std::span<const double> places = ensemble.positions(frame).axis(0);
+            std::vector<double> shares(places.begin(), places.end());
             for (double& x : shares)
                 x = std::erfc((2 * std::exp(-t) - x) / std::sqrt(2 - 2 * std::exp(-2 * t))) / 2;
             VERIFY_BELOW(distanceFromUniform(shares), rareDistance);

@@ -135,7 +135,7 @@ private slots:
     void aPresetIsOnlyAFormula() {
         for (const Preset& preset : presets()) {
             const Process named(preset.label);
-            QCOMPARE(Process(preset.formula, named.potential().constants).rates().values,
+            QCOMPARE(Process(preset.formula, named.dynamics().constants).rates().values,
                      named.rates().values);
             for (const PresetConstant& constant : preset.constants) {
                 for (const double end : {constant.slider.low, constant.slider.high}) {

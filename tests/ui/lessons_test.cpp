@@ -34,7 +34,8 @@ private slots:
             QCOMPARE(driver.window.views().page().view(), step.experiment.depiction->view);
             QCOMPARE(driver.window.size(), QSize(1280, 720));
             const QList<ui::InteractivePlot*> plots = driver.window.views().visiblePlots();
-            QVERIFY(step.plots.empty() || plots.size() == std::ssize(step.plots));
+            const std::vector<std::string>& kept = step.experiment.depiction->plots;
+            QVERIFY(kept.empty() || plots.size() == std::ssize(kept));
             for (const ui::InteractivePlot* plot : plots)
                 QVERIFY(plot->figure() || plot->objectName() == "swipe");
             QCOMPARE(driver.find<QWidget>("eta").isVisible(), std::ranges::count(step.controls, "eta") > 0);

@@ -73,7 +73,7 @@ public:
 private:
     void display(const Settings& settings) override {
         if (std::exchange(file_, settings.data) != settings.data) list();
-        const QString column = QString::fromStdString(settings.column);
+        const QString column = QString::fromStdString(setting().text(settings));
         const int named = menu_->findText(column, Qt::MatchFixedString);
         menu_->setCurrentIndex(column.isEmpty() ? usual_ : std::max(named, menu_->findData(column)));
     }
@@ -82,6 +82,10 @@ private:
         menu_->clear();
         usual_ = -1;
         if (file_.empty()) return;
+        if (setting().key == "column_y") {
+            menu_->addItem(tr("None"), QString());
+            usual_ = 0;
+        }
         try {
             for (const ColumnChoice& column : listColumns(file_)) {
                 if (column.plausible && usual_ < 0) usual_ = menu_->count();
@@ -124,12 +128,12 @@ private:
 }  // namespace
 
 Field* makeField(Document& document, const Setting& setting) {
-    if (setting.key == "f") return makePotentialField(document, setting);
+    if (setting.key == "f") return makeProcessField(document, setting);
     if (setting.key == "q") return makeContrastField(document, setting);
     if (setting.key == "constants") return makeConstantsField(document, setting);
     if (setting.key == "entries") return makeMatrixField(document, setting);
     if (setting.key == "words") return new FileField(document, setting);
-    if (setting.key == "column") return new ColumnField(document, setting);
+    if (setting.key == "column" || setting.key == "column_y") return new ColumnField(document, setting);
     if (!setting.choices.empty()) return new ChoiceField(document, setting);
     if (setting.isSwitch()) return new SwitchField(document, setting);
     return new ValueField(document, setting);

@@ -8,7 +8,7 @@ namespace driftlab::ui {
 Field* makeField(Document& document, const Setting& setting);
 
 // Settings that need more than their declaration gives.
-Field* makePotentialField(Document& document, const Setting& setting);
+Field* makeProcessField(Document& document, const Setting& setting);
 Field* makeContrastField(Document& document, const Setting& setting);
 Field* makeConstantsField(Document& document, const Setting& setting);
 Field* makeMatrixField(Document& document, const Setting& setting);

@@ -20,47 +20,70 @@ TextBox* formulaBox(const QString& name, const QString& label, QWidget* parent) 
     return box;
 }
 
-/// A menu of presets over the formula. Editing a preset's formula makes it the user's own.
-class PotentialField : public Field {
+/// A menu of presets over their formulas. Editing a preset's formula makes it the user's own.
+class ProcessField : public Field {
 public:
-    PotentialField(Document& document, const Setting& setting)
-        : Field(document, setting),
-          menu_(addMenu("preset", tr("Source"))),
-          formula_(formulaBox(key(), label(), this)) {
+    ProcessField(Document& document, const Setting& setting)
+        : Field(document, setting), menu_(addMenu("preset", tr("Source"))) {
         for (const Preset& preset : presets()) menu_->addItem(QString::fromStdString(preset.label));
-        menu_->addItem(tr("Your own formula"));
-        menu_->addItem(tr("A measured series…"));
-        menu_->setToolTip(tr("A ready-made potential, your own, or a file of measurements"));
-        formula_->setToolTip(
-            tr("The potential f(x), as in x^4/4 - a*x^2. Each named constant gets a slider."));
-        formulaRow_ = new QWidget(this);
-        formulaRow_->setLayout(labelledRow("f(x) =", formula_));
-        formulaRow_->layout()->itemAt(0)->widget()->setFixedWidth(38);
-        rows().addWidget(formulaRow_);
-        connect(menu_, &QComboBox::activated, this, &PotentialField::pick);
-        connect(formula_, &TextBox::entered, this, &PotentialField::type);
-        connect(formula_, &TextBox::finished, &document, &Document::endGesture);
+        menu_->addItems({tr("Your own formula"), tr("Your own drift and σ"), tr("A measured series…")});
+        menu_->setMaxVisibleItems(menu_->count() + 1);
+        menu_->setToolTip(tr("A ready-made process, your own, or a file of measurements"));
+        potential_ = addFormula(
+            "f", "f =",
+            tr("The potential, as in x^4/4 - a*x^2, or in x and y. Each named constant gets a slider."));
+        drift_ = addFormula("drift", tr("drift"), tr("The drift in dx = drift(x) dt + σ(x) dW"));
+        sigma_ = addFormula("sigma", "σ", tr("The noise in dx = drift(x) dt + σ(x) dW"));
+        connect(menu_, &QComboBox::activated, this, &ProcessField::pick);
     }
 
 private:
-    // After the presets come a typed formula, the way to a file, and the file if one is open.
+    // After the presets come the two kinds of typed process, the way to a file, and the file if one is open.
     static int ownIndex() { return static_cast<int>(presets().size()); }
-    static int openIndex() { return ownIndex() + 1; }
-    static int fileIndex() { return ownIndex() + 2; }
+    static int itoIndex() { return ownIndex() + 1; }
+    static int openIndex() { return ownIndex() + 2; }
+    static int fileIndex() { return ownIndex() + 3; }
+
+    TextBox* addFormula(const char* name, const QString& caption, const QString& help) {
+        auto* row = new QWidget(this);
+        TextBox* box = formulaBox(name, QString::fromStdString(settingWithKey(name)->label), row);
+        box->setToolTip(help);
+        row->setLayout(labelledRow(caption, box));
+        row->layout()->itemAt(0)->widget()->setFixedWidth(38);
+        rows().addWidget(row);
+        connect(box, &TextBox::entered, this, [this, name](const QString& text) { type(name, text); });
+        connect(box, &TextBox::finished, &document(), &Document::endGesture);
+        return box;
+    }
+
+    /// The same settings, with a preset's formulas in place of its name.
+    static Settings spelledOut(Settings settings) {
+        settings.f = settings.potential().value_or("");
+        const Preset* preset = presetNamed(settings.f);
+        if (preset == nullptr) return settings;
+        settings.f.clear();
+        (preset->noise.empty() ? settings.f : settings.drift) = preset->formula;
+        settings.sigma = preset->noise;
+        return settings;
+    }
 
     void display(const Settings& settings) override {
-        const std::optional<std::string> f = settings.potential();
-        const Preset* preset = f ? presetNamed(*f) : nullptr;
+        const Preset* preset = presetNamed(settings.potential().value_or(""));
         menu_->removeItem(fileIndex());
         if (settings.isMeasured()) {
             menu_->addItem(QFileInfo(QString::fromStdString(settings.data)).fileName());
             menu_->setCurrentIndex(fileIndex());
+        } else if (preset != nullptr) {
+            menu_->setCurrentIndex(static_cast<int>(preset - presets().data()));
         } else {
-            menu_->setCurrentIndex(preset != nullptr ? static_cast<int>(preset - presets().data())
-                                                     : ownIndex());
+            menu_->setCurrentIndex(settings.hasOwnDrift() ? itoIndex() : ownIndex());
         }
-        formulaRow_->setVisible(f.has_value());
-        if (f) formula_->display(QString::fromStdString(preset != nullptr ? preset->formula : *f));
+        const Settings spelled = spelledOut(settings);
+        for (const auto& [box, text] :
+             {std::pair{potential_, &spelled.f}, {drift_, &spelled.drift}, {sigma_, &spelled.sigma}}) {
+            box->parentWidget()->setVisible(box == potential_ ? !text->empty() : spelled.hasOwnDrift());
+            if (!text->empty()) box->display(QString::fromStdString(*text));
+        }
     }
 
     void pick(int index) {
@@ -68,34 +91,47 @@ private:
             display(document().settings());
             emit fileWanted();
         }
-        if (index > ownIndex()) return;
-        const std::string typed = formula_->text().isEmpty() ? "x^2/2" : formula_->text().toStdString();
+        if (index >= openIndex()) return;
+        const auto typed = [](const TextBox* box, const char* usual) {
+            return box->text().isEmpty() ? usual : box->text().toStdString();
+        };
         document().endGesture();
         edit(label(), [&](Settings& settings) {
+            const std::uint64_t copies = settings.dimension;
             settings.data.clear();
-            settings.x0.reset();
-            settings.f = index == ownIndex() ? typed : presets()[index].name;
+            settings.forgetProcess();
+            if (index == itoIndex()) {
+                settings.drift = typed(drift_, "1 - x");
+                settings.sigma = typed(sigma_, "sqrt(x)");
+                return;
+            }
+            settings.f = index == ownIndex() ? typed(potential_, "x^2/2") : presets()[index].name;
+            if (!spelledOut(settings).hasOwnDrift() && settings.stateDimension() == 1)
+                settings.dimension = copies;
             if (index == ownIndex()) return;
             for (const PresetConstant& constant : presets()[index].constants)
                 settings.constants.erase(constant.name);
         });
         document().endGesture();
-        if (index == ownIndex()) {
-            formula_->setFocus();
-            formula_->selectAll();
-        }
+        if (index < ownIndex()) return;
+        TextBox* box = index == ownIndex() ? potential_ : drift_;
+        box->setFocus();
+        box->selectAll();
     }
 
-    void type(const QString& text) {
-        edit(label(), [&](Settings& settings) {
-            if (text.isEmpty()) throw InputError("f", "Type a formula in x, such as x^2/2.");
-            settings.f = text.toStdString();
+    void type(const char* name, const QString& text) {
+        const Setting& typed = *settingWithKey(name);
+        edit(QString::fromStdString(typed.label), [&](Settings& settings) {
+            if (text.isEmpty()) throw InputError(name, "Type a formula in x, such as x^2/2.");
+            settings = spelledOut(settings);
+            typed.assign(settings, text.toStdString());
         });
     }
 
     QComboBox* menu_;
-    TextBox* formula_;
-    QWidget* formulaRow_;
+    TextBox* potential_ = nullptr;
+    TextBox* drift_ = nullptr;
+    TextBox* sigma_ = nullptr;
 };
 
 class ContrastField : public Field {
@@ -188,8 +224,8 @@ private:
 
 }  // namespace
 
-Field* makePotentialField(Document& document, const Setting& setting) {
-    return new PotentialField(document, setting);
+Field* makeProcessField(Document& document, const Setting& setting) {
+    return new ProcessField(document, setting);
 }
 
 Field* makeContrastField(Document& document, const Setting& setting) {

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/experiment/warnings.h"
+#include "core/process/state_space.h"
 #include "ui/controls/fields.h"
 #include "ui/plot/theme.h"
 
@@ -24,6 +25,11 @@ std::vector<Fact> factsAbout(const Snapshot& run) {
     if (run.process) {
         const double gap = run.process->rates().values.front();
         facts.push_back({"Spectral gap λ₁ = " + typesetText(gap, 4)});
+        if (run.process->dynamics().isIto()) {
+            facts.push_back({"The state space is " + stateSpaceText(run.process->terrain().space())});
+            facts.push_back({"The paper's assumptions need an f", Tone::Caution});
+            return facts;
+        }
         facts.push_back({"The paper's assumptions about f:"});
         for (const Assumptions::Verdict& verdict : run.process->assumptions().verdicts()) {
             facts.push_back(
@@ -69,7 +75,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     addTopic(tr("Restarts"), {"chain", "entries", "transpose", "u", "epsilon", "stages", "advance"});
     addTopic(tr("Swipe typing"), {"budget", "words"});
     addHeading(*column_, tr("Process"));
-    addFields(*column_, {"f", "constants", "column", "transform", "reverse"});
+    addFields(*column_, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column", "column_y",
+                         "transform", "reverse"});
     for (std::size_t i = 0; i < factCount; ++i) {
         facts_.push_back(new MessageLabel(this));
         facts_.back()->setObjectName(QString("fact-%1").arg(i));
@@ -98,7 +105,7 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     advancedColumn->setSpacing(5);
     addFields(*advancedColumn,
               {"real_pairs", "mirror_pairs", "negatives", "negative_draws", "wide_share", "loss",
-               "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0"});
+               "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0", "y0"});
     column_->addWidget(advanced_);
     advanced_->hide();
     column_->addStretch();
@@ -187,7 +194,8 @@ void SidePanel::showFacts() {
     // Under a source that was refused, facts about the one before it would mislead.
     const Settings& shown = session_.run().settings;
     const Settings& wanted = document_.settings();
-    const bool sameSource = shown.potential() == wanted.potential() && !changes(Stage::Data, shown, wanted) &&
+    const bool sameSource = shown.potential() == wanted.potential() && shown.drift == wanted.drift &&
+                            shown.sigma == wanted.sigma && !changes(Stage::Data, shown, wanted) &&
                             !(session_.problem() && session_.problem()->field() == "f");
     std::vector<Fact> facts = factsAbout(session_.run());
     if (kept_ || (session_.isOutOfDate() && !sameSource)) facts.clear();

@@ -87,8 +87,9 @@ void LessonBar::present(const Lesson& lesson, std::size_t step, std::optional<st
     for (std::size_t i = 0; i < choices_.size(); ++i) {
         choices_[i]->setVisible(i < step_.choices.size());
         if (i >= step_.choices.size()) continue;
-        QString text = QTextDocumentFragment::fromHtml(QString::fromStdString(proseHtml(step_.choices[i])))
-                           .toPlainText();
+        QString text =
+            QTextDocumentFragment::fromHtml(QString::fromStdString(proseHtml(step_.choices[i], true)))
+                .toPlainText();
         choices_[i]->setText("  " + text.replace('&', "&&") + "  ");
     }
     typeset();

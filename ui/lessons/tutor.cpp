@@ -35,7 +35,7 @@ void Tutor::showStep(std::optional<std::size_t> predicted) const {
     parts_.session.pinRunOf(shown.pinned);
     parts_.session.hide(shown.hidden);
     parts_.views.revealView(shown.view);
-    parts_.views.guide(step.plots, step.highlight);
+    parts_.views.guide(shown.plots, step.highlight);
     parts_.panel.guide(step.controls, step.highlight);
     parts_.panel.setHidden(step.controls.empty());
     parts_.bar.present(*lesson_, step_, predicted);

@@ -61,6 +61,7 @@ void FigurePlot::updateLayout() {
     // The ticks depend on the axes' lengths, which the first pass settles.
     QCustomPlot::updateLayout();
     QCustomPlot::updateLayout();
+    for (const PanelPlot& panel : panels_) panel.fitCaptions();
 }
 
 }  // namespace driftlab::ui

@@ -73,6 +73,7 @@ std::optional<std::size_t> InteractivePlot::panelAt(QPointF pixel) const {
 bool InteractivePlot::isOnHandle(QPointF pixel) const {
     const std::optional<std::size_t> i = panelAt(pixel);
     if (!i || !(*figure())[*i].x0) return false;
+    if ((*figure())[*i].y0) return true;
     return std::abs(panels()[*i].xAxis().coordToPixel(*(*figure())[*i].x0) - pixel.x()) <= handleReach;
 }
 
@@ -93,18 +94,31 @@ const Tag* InteractivePlot::tagAt(QPointF pixel) const {
     return nearest;
 }
 
-void InteractivePlot::moveX0(double x0) {
+void InteractivePlot::moveX0(QPointF place) {
     // Rounded to about a pixel, so that the value reads well in a title and in a file.
-    const Interval range = figure()->front().x.range;
-    const double perUnit =
-        std::pow(10.0, -std::floor(std::log10(panels().front().xAxis().range().size() / 200)));
-    emit x0Dragged(std::round(range.padded(-0.005).clamp(x0) * perUnit) / perUnit);
+    const auto rounded = [](double value, Interval range, const QCPAxis& axis) {
+        const double perUnit = std::pow(10.0, -std::floor(std::log10(axis.range().size() / 200)));
+        return std::round(range.padded(-0.005).clamp(value) * perUnit) / perUnit;
+    };
+    const Panel& panel = figure()->front();
+    emit x0Dragged(
+        rounded(place.x(), panel.x.range, panels().front().xAxis()),
+        panel.y0 ? std::optional(rounded(place.y(), panel.y.range, panels().front().yAxis())) : std::nullopt);
+}
+
+void InteractivePlot::dragTo(QPointF pixel) {
+    const PanelPlot& panel = panels()[*draggedPanel_];
+    moveX0({panel.xAxis().pixelToCoord(pixel.x()), panel.yAxis().pixelToCoord(pixel.y())});
 }
 
 void InteractivePlot::mousePressEvent(QMouseEvent* event) {
     pressedAt_ = event->position();
-    if (event->button() == Qt::LeftButton && isOnHandle(event->position())) {
-        draggedPanel_ = panelAt(event->position());
+    // On the plane every place is a handle, so Shift keeps the drag for panning.
+    if (event->button() == Qt::LeftButton && isOnHandle(pressedAt_) &&
+        !event->modifiers().testFlag(Qt::ShiftModifier)) {
+        draggedPanel_ = panelAt(pressedAt_);
+        emit x0Pressed();
+        if (figure()->front().y0) dragTo(pressedAt_);
     } else {
         FigurePlot::mousePressEvent(event);
     }
@@ -113,10 +127,11 @@ void InteractivePlot::mousePressEvent(QMouseEvent* event) {
 void InteractivePlot::mouseMoveEvent(QMouseEvent* event) {
     pointer_ = event->position();
     if (draggedPanel_ && *draggedPanel_ < panels().size()) {
-        moveX0(panels()[*draggedPanel_].xAxis().pixelToCoord(pointer_->x()));
+        dragTo(*pointer_);
     } else {
         const Qt::CursorShape usual = tagAt(*pointer_) != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor;
-        setCursor(isOnHandle(*pointer_) ? Qt::SizeHorCursor : usual);
+        setCursor(isOnHandle(*pointer_) ? (figure()->front().y0 ? Qt::CrossCursor : Qt::SizeHorCursor)
+                                        : usual);
         FigurePlot::mouseMoveEvent(event);
     }
     if (event->buttons() != Qt::NoButton) pointer_.reset();
@@ -145,9 +160,12 @@ void InteractivePlot::leaveEvent(QEvent* /*event*/) {
 
 void InteractivePlot::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
-    if (figure() && figure()->front().x0 && (key == Qt::Key_Left || key == Qt::Key_Right)) {
+    const int across = int(key == Qt::Key_Right) - int(key == Qt::Key_Left);
+    const int up = int(key == Qt::Key_Up) - int(key == Qt::Key_Down);
+    if (figure() && ((figure()->front().x0 && across != 0) || (figure()->front().y0 && up != 0))) {
         const Panel& panel = figure()->front();
-        moveX0(*panel.x0 + (key == Qt::Key_Left ? -1 : 1) * panel.x.range.width() / 50);
+        moveX0({*panel.x0 + across * panel.x.range.width() / 50,
+                panel.y0.value_or(0) + up * panel.y.range.width() / 50});
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         for (const PanelPlot& panel : panels()) {
             for (QCPAxis* axis : {&panel.xAxis(), &panel.yAxis()})

@@ -26,7 +26,9 @@ public:
     void highlight(bool on);
 
 signals:
-    void x0Dragged(double x0);
+    /// With a y₀ on the plane.
+    void x0Dragged(double x0, std::optional<double> y0);
+    void x0Pressed();
     void x0Released();
     void exportRequested();
     /// A tagged point was clicked.
@@ -47,7 +49,8 @@ private:
     [[nodiscard]] std::optional<std::size_t> panelAt(QPointF pixel) const;
     [[nodiscard]] bool isOnHandle(QPointF pixel) const;
     [[nodiscard]] const Tag* tagAt(QPointF pixel) const;
-    void moveX0(double x0);
+    void moveX0(QPointF place);
+    void dragTo(QPointF pixel);
     void showReadOut();
 
     QLabel* readOut_;

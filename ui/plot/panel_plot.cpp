@@ -18,7 +18,8 @@ QVector<QCPCurveData> curveData(const Trace& trace) {
         points.push_back({static_cast<double>(points.size()), x, y});
     };
     for (std::size_t i = 0; i < trace.x.size(); ++i) {
-        if (trace.mark == Mark::Segments && i > 0 && i % 2 == 0) add(trace.x[i], gap);
+        if ((trace.mark == Mark::Segments || trace.mark == Mark::Contours) && i > 0 && i % 2 == 0)
+            add(trace.x[i], gap);
         add(trace.x[i], trace.y[i] * trace.drawnScale);
     }
     return points;
@@ -68,7 +69,7 @@ PanelPlot::PanelPlot(QCustomPlot& plot, const Panel& form, const Theme& theme)
         style.applyTo(*traces_.back().curve);
         if (trace.mark == Mark::Nodes) addNumbers(trace);
     }
-    if (form.x0) addHandle();
+    if (form.x0) addHandle(form.y0.has_value());
 }
 
 bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
@@ -80,8 +81,8 @@ bool PanelPlot::haveSameForm(const Panel& a, const Panel& b) {
         return s.logarithmic == t.logarithmic && s.whole == t.whole && s.hidden == t.hidden &&
                s.names == t.names;
     };
-    return a.key == b.key && a.x0.has_value() == b.x0.has_value() && sameScale(a.x, b.x) &&
-           sameScale(a.y, b.y) && a.bands.size() == b.bands.size() &&
+    return a.key == b.key && a.x0.has_value() == b.x0.has_value() && a.y0.has_value() == b.y0.has_value() &&
+           sameScale(a.x, b.x) && sameScale(a.y, b.y) && a.bands.size() == b.bands.size() &&
            std::ranges::equal(a.traces, b.traces, sameLook);
 }
 
@@ -149,18 +150,33 @@ Item* PanelPlot::addItem() {
     return item;
 }
 
-void PanelPlot::addHandle() {
+void PanelPlot::addHandle(bool isPoint) {
     const bool onDensity = map_ != nullptr && map_->gradient().colorStops().first() ==
                                                   theme_.stops(ColourScale::Density).front();
-    handle_ = addItem<QCPItemStraightLine>();
-    handle_->setPen(QPen(onDensity ? QColor(Qt::white) : theme_.faintInk, 1, Qt::DashLine));
+    const QColor ink = onDensity ? QColor(Qt::white) : theme_.faintInk;
+    if (isPoint) {
+        spot_ = addItem<QCPItemTracer>();
+        spot_->position->setTypeY(QCPItemPosition::ptPlotCoords);
+        spot_->setStyle(QCPItemTracer::tsCircle);
+        spot_->setSize(theme_.scaled(9));
+        spot_->setPen(QPen(theme_.ink, 1.5));
+        spot_->setBrush(theme_.paper);
+    } else {
+        handle_ = addItem<QCPItemStraightLine>();
+        handle_->setPen(QPen(ink, 1, Qt::DashLine));
+    }
     handleLabel_ = addItem<QCPItemText>();
     handleLabel_->setText("x₀");
     handleLabel_->setFont(theme_.font(11, QFont::DemiBold));
     handleLabel_->setColor(theme_.paper);
     handleLabel_->setBrush(theme_.faintInk);
     handleLabel_->setPadding({4, 0, 4, 1});
-    handleLabel_->setPositionAlignment(Qt::AlignTop | Qt::AlignHCenter);
+    handleLabel_->setPositionAlignment(isPoint ? Qt::AlignBottom | Qt::AlignLeft
+                                               : Qt::AlignTop | Qt::AlignHCenter);
+    if (!isPoint) return;
+    handleLabel_->position->setParentAnchor(spot_->position);
+    handleLabel_->position->setType(QCPItemPosition::ptAbsolute);
+    handleLabel_->position->setCoords(theme_.scaled(6), -theme_.scaled(5));
 }
 
 void PanelPlot::addNumbers(const Trace& nodes) {
@@ -175,7 +191,7 @@ void PanelPlot::addNumbers(const Trace& nodes) {
 }
 
 PanelPlot::DrawnBand PanelPlot::addBand() {
-    const DrawnBand band{addItem<QCPItemRect>(), addItem<QCPItemText>()};
+    DrawnBand band{addItem<QCPItemRect>(), addItem<QCPItemText>()};
     band.shade->setPen(Qt::NoPen);
     band.caption->setFont(theme_.font(11));
     band.caption->setColor(theme_.ink);
@@ -196,7 +212,9 @@ void PanelPlot::show(const Panel& panel) {
         traces_[i].curve->data()->set(points, true);
         if (traces_[i].fill != nullptr) traces_[i].fill->data()->set(downToZero(points), true);
     }
-    if (panel.x0) {
+    if (panel.y0) {
+        spot_->position->setCoords(*panel.x0, *panel.y0);
+    } else if (panel.x0) {
         handle_->point1->setCoords(*panel.x0, 0);
         handle_->point2->setCoords(*panel.x0, 1);
         handleLabel_->position->setCoords(*panel.x0, 0);
@@ -220,14 +238,23 @@ void PanelPlot::showMap(const Panel& panel, const Map& map) {
     map_->setDataRange({map.range.low, map.range.high});
 }
 
-void PanelPlot::showBand(const DrawnBand& drawn, const Band& band) const {
+void PanelPlot::showBand(DrawnBand& drawn, const Band& band) const {
     QColor shade = theme_.colour(band.role);
     shade.setAlphaF(0.11F);
     drawn.shade->setBrush(shade);
     drawn.shade->topLeft->setCoords(band.x.low, 0);
     drawn.shade->bottomRight->setCoords(band.x.high, 1);
     drawn.caption->position->setCoords(band.x.middle(), 0.01);
-    drawn.caption->setText(QString::fromStdString(band.caption));
+    drawn.words = QString::fromStdString(band.caption);
+}
+
+void PanelPlot::fitCaptions() const {
+    for (const DrawnBand& band : bands_) {
+        const double room =
+            band.shade->bottomRight->pixelPosition().x() - band.shade->topLeft->pixelPosition().x();
+        const bool fits = QFontMetrics(band.caption->font()).horizontalAdvance(band.words) <= room;
+        band.caption->setText(fits ? band.words : band.words.section(' ', -1));
+    }
 }
 
 }  // namespace driftlab::ui

@@ -24,6 +24,9 @@ public:
     /// A range that the user has zoomed or panned to stays, unless the panel's own range has changed.
     void show(const Panel& panel);
     void resetZoom() const;
+    /// Cuts a band's caption to its last word if it is wider than the band. Call it once the axes are laid
+    /// out.
+    void fitCaptions() const;
 
     [[nodiscard]] PanelHeader& header() const { return *header_; }
     [[nodiscard]] QCPAxisRect& area() const { return *area_; }
@@ -38,17 +41,18 @@ private:
     struct DrawnBand {
         QCPItemRect* shade;
         QCPItemText* caption;
+        QString words{};
     };
 
     void styleAxis(QCPAxis& axis, bool logarithmic) const;
     void addMap(QCPLayoutGrid& row, ColourScale scale);
-    void addHandle();
+    void addHandle(bool isPoint);
     void addNumbers(const Trace& nodes);
     DrawnBand addBand();
     template <class Item>
     Item* addItem();
     void showMap(const Panel& panel, const Map& map);
-    void showBand(const DrawnBand& drawn, const Band& band) const;
+    void showBand(DrawnBand& drawn, const Band& band) const;
 
     QCustomPlot* plot_;
     Theme theme_;
@@ -60,6 +64,7 @@ private:
     std::vector<DrawnBand> bands_;
     QCPColorMap* map_ = nullptr;
     QCPItemStraightLine* handle_ = nullptr;
+    QCPItemTracer* spot_ = nullptr;
     QCPItemText* handleLabel_ = nullptr;
 };
 

@@ -26,8 +26,8 @@ bool isCurve(const Trace& trace) {
 
 QString readOut(const Panel& panel, QPointF point) {
     std::vector<std::string> lines{coordinate(panel.x, point.x())};
+    if (panel.map || panel.y0) lines.push_back(coordinate(panel.y, point.y()));
     if (panel.map) {
-        lines.push_back(coordinate(panel.y, point.y()));
         if (panel.x.range.contains(point.x()) && panel.y.range.contains(point.y())) {
             const Map& map = *panel.map;
             const auto node = [&](const Axis& axis, double value) {
@@ -40,8 +40,8 @@ QString readOut(const Panel& panel, QPointF point) {
         }
     }
     for (const Trace& trace : panel.traces) {
-        if (!isCurve(trace) || trace.label.empty() || trace.x.empty() || point.x() < trace.x.front() ||
-            point.x() > trace.x.back())
+        if (panel.y0 || !isCurve(trace) || trace.label.empty() || trace.x.empty() ||
+            point.x() < trace.x.front() || point.x() > trace.x.back())
             continue;
         const std::string name =
             trace.label.substr(0, trace.label.find('(') == std::string::npos ? trace.label.find(',')

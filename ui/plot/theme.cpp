@@ -69,6 +69,7 @@ QPen Theme::pen(Role role, Mark mark, std::size_t variant) const {
     QPen pen(colour(role, variant), role == Role::Learned ? 2.4 : 1.8, Qt::SolidLine, Qt::FlatCap,
              Qt::RoundJoin);
     if (mark == Mark::Hairline) pen.setWidthF(1);
+    if (mark == Mark::Contours) pen.setWidthF(role == Role::Neutral ? 0.7 : 1.2);
     if (mark == Mark::Area || mark == Mark::Guide) pen.setWidthF(1.3);
     if (role == Role::Contrast) pen.setDashPattern({3.5, 2});
     if (role == Role::HeldOut) pen.setDashPattern({2, 1});
@@ -77,7 +78,8 @@ QPen Theme::pen(Role role, Mark mark, std::size_t variant) const {
     if (role == Role::Bound) pen.setDashPattern({7, 2});
     if (role == Role::Baseline) pen.setWidthF(1.4);
     if (variant % 3 > 0) pen.setDashPattern(variant % 3 == 1 ? QList<qreal>{4, 1.5} : QList<qreal>{1.2, 1.4});
-    if (scale > 1) pen.setWidthF(pen.widthF() * scale * (mark == Mark::Hairline ? 1 : 1.3));
+    if (scale > 1)
+        pen.setWidthF(pen.widthF() * scale * (mark == Mark::Hairline || mark == Mark::Contours ? 1 : 1.3));
     return pen;
 }
 

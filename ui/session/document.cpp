@@ -37,10 +37,10 @@ void useData(Settings& settings, const std::string& path) {
     settings.reverse = defaults.reverse;
     settings.lag = defaults.lag;
     // These were chosen for another process, in other units.
-    settings.f.clear();
+    settings.forgetProcess();
+    settings.columnY.clear();
     settings.q = defaults.q;
     settings.localSigma.reset();
-    settings.x0.reset();
 }
 
 }  // namespace

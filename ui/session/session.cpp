@@ -100,7 +100,8 @@ void Session::follow() {
             return s.stage == Stage::View || !s.differs(settings, started_);
         });
     const Runner::Plan plan = planFor(started_, settings, document_.isHeld());
-    const bool startMoved = std::exchange(started_, settings).x0 != settings.x0;
+    const bool startMoved = started_.x0 != settings.x0 || started_.y0 != settings.y0;
+    started_ = settings;
     control([&](Playback& playback, const Training&) {
         if (startMoved) playback.releaseAgain();
         if (onlyViewChanged) return;
@@ -111,8 +112,9 @@ void Session::follow() {
 }
 
 void Session::refine() {
-    if (onlyPreviewed_)
-        control([this](Playback&, const Training&) { start(started_, Runner::Plan::PreviewThenRun); });
+    control([this](Playback&, const Training&) {
+        if (onlyPreviewed_) start(started_, Runner::Plan::PreviewThenRun);
+    });
 }
 
 void Session::start(const Settings& settings, Runner::Plan plan) {
@@ -182,6 +184,7 @@ Illustrator::Request Session::wanted() const {
     viewpoint.checkpoint = checkpoint();
     viewpoint.pinned = pinned_;
     viewpoint.hidden = hidden_;
+    viewpoint.hurried = document_.isHeld() && run_->process && run_->process->plane();
     if (runsOn(Clock::Paths)) viewpoint.time = playback_.time();
     if (runsOn(Clock::Release)) viewpoint.release = playback_.release();
     return {run_, viewpoint, figures_};

@@ -53,12 +53,15 @@ Page* overviewPage(Document& document) {
     const QString watch =
         "A classifier learns to tell real pairs from false ones. Watch the kernel that it implies, in blue, "
         "settle on ";
-    return new GridPage(document, {"Overview", watch + "the true one.", watch + "what was observed."},
+    return new GridPage(document,
+                        {"Overview", watch + "the true one.", watch + "what was observed.",
+                         "A classifier learns to tell real pairs from false ones. Click on the plane to see "
+                         "its kernel from there."},
                         "overview");
 }
 
 Page* taskPage(Document& document) {
-    const QString red = " In the last map, deep red is where q is too thin.";
+    const QString red = " In the last map, red is where q is too thin.";
     return new GridPage(document,
                         {"All pairs", "The classifier h should come to look like the optimum h*." + red,
                          "The classifier h is high where real pairs outnumber false ones." + red},
@@ -76,7 +79,8 @@ Page* kernelPage(Document& document) {
         "Each vertical line of a map is the density of x′ given x. Drag x₀ to compare one of them";
     return new GridPage(
         document,
-        {"Maps", drag + ", and to see how far one Euler step is off.", drag + " with what was observed."},
+        {"Maps", drag + ", and to see how far one Euler step is off.", drag + " with what was observed.",
+         "Each map is the density of the next state from x₀. Click or drag anywhere on one to move x₀."},
         "maps");
 }
 

@@ -2,8 +2,10 @@
 
 namespace driftlab::ui {
 
-QString Page::hint(bool measured) const {
-    return measured && !words_.hintForData.isEmpty() ? words_.hintForData : words_.hint;
+QString Page::hint(const Snapshot& run) const {
+    const bool onLine = run.process ? run.process->dimension() == 1 : run.settings.columnY.empty();
+    if (!onLine && !words_.hintForPlane.isEmpty()) return words_.hintForPlane;
+    return run.dataset && !run.process && !words_.hintForData.isEmpty() ? words_.hintForData : words_.hint;
 }
 
 QList<InteractivePlot*> Page::plots() const {
@@ -46,9 +48,14 @@ void Page::wait(const QString& reason) {
 InteractivePlot* Page::addPlot(const std::string& figure) {
     auto* plot = new InteractivePlot(QString::fromStdString(figure),
                                      QString::fromUtf8(figureNamed(figure).label), this);
-    connect(plot, &InteractivePlot::x0Dragged, &document_,
-            [this](double x0) { document_.edit("x₀", [x0](Settings& settings) { settings.x0 = x0; }); });
-    connect(plot, &InteractivePlot::x0Released, &document_, &Document::endGesture);
+    connect(plot, &InteractivePlot::x0Dragged, &document_, [this](double x0, std::optional<double> y0) {
+        document_.edit("x₀", [&](Settings& settings) {
+            settings.x0 = x0;
+            if (y0) settings.y0 = y0;
+        });
+    });
+    connect(plot, &InteractivePlot::x0Pressed, &document_, [this] { document_.setHeld(true); });
+    connect(plot, &InteractivePlot::x0Released, &document_, [this] { document_.setHeld(false); });
     figures_.push_back(figure);
     return plots_[figure] = plot;
 }

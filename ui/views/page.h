@@ -18,14 +18,15 @@ class Page : public QWidget {
 public:
     struct Words {
         QString title;
-        QString hint;           ///< What to look for.
-        QString hintForData{};  ///< The same for a measured series, if it differs.
+        QString hint;            ///< What to look for.
+        QString hintForData{};   ///< The same for a measured series, if it differs.
+        QString hintForPlane{};  ///< And beyond the line.
     };
 
     Page(Document& document, Words words) : document_(document), words_(std::move(words)) {}
 
     [[nodiscard]] const QString& title() const { return words_.title; }
-    [[nodiscard]] virtual QString hint(bool measured) const;
+    [[nodiscard]] virtual QString hint(const Snapshot& run) const;
 
     [[nodiscard]] const std::vector<std::string>& figures() const { return figures_; }
     /// Those that are not hidden behind another part of the page.

@@ -104,10 +104,9 @@ QWidget* SweepPage::makeTable() {
     return table;
 }
 
-QString SweepPage::hint(bool measured) const {
+QString SweepPage::hint(const Snapshot& run) const {
     const int question = question_->currentIndex();
-    return question < ownQuestion() ? QString::fromStdString(questions()[question].hint)
-                                    : Page::hint(measured);
+    return question < ownQuestion() ? QString::fromStdString(questions()[question].hint) : Page::hint(run);
 }
 
 void SweepPage::showEvent(QShowEvent* event) {

@@ -18,7 +18,7 @@ class SweepPage : public Page {
 public:
     explicit SweepPage(Document& document);
 
-    [[nodiscard]] QString hint(bool measured) const override;
+    [[nodiscard]] QString hint(const Snapshot& run) const override;
     [[nodiscard]] const Sweeper& sweeper() const { return *sweeper_; }
     [[nodiscard]] std::string view() const override { return "sweep"; }
     [[nodiscard]] std::optional<Sheet> ownSheet() const override;

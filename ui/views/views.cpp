@@ -70,6 +70,7 @@ void Views::leaf(int pages) {
 
 void Views::guide(const std::vector<std::string>& plots, const std::vector<std::string>& highlighted) {
     showFurniture(false);
+    kept_ = plots;
     page().focusOn(plots);
     for (InteractivePlot* plot : findChildren<InteractivePlot*>()) {
         plot->highlight(std::ranges::count(highlighted, plot->objectName().toStdString()) > 0);
@@ -80,6 +81,7 @@ void Views::guide(const std::vector<std::string>& plots, const std::vector<std::
 
 void Views::stopGuiding() {
     showFurniture(true);
+    kept_.clear();
     for (const auto& [holder, each] : pages_) each->focusOn({});
     for (InteractivePlot* plot : findChildren<InteractivePlot*>()) plot->highlight(false);
     page().present(shown_, reasonToWait());
@@ -112,6 +114,7 @@ Exhibit Views::exhibit() const {
         exhibit.choices.push_back({plot->accessibleName(), one});
     }
     whole.experiment.depiction->view = page().view();
+    whole.experiment.depiction->plots = kept_;
     if (!whole.figures.empty())
         exhibit.choices.insert(exhibit.choices.begin(), {tr("The whole view"), whole});
     return exhibit;
@@ -140,7 +143,7 @@ void Views::showRun() {
                              "one marked in red is put right."),
                           Tone::Caution);
     } else {
-        view().hint().say(page.hint(run.dataset && !run.process));
+        view().hint().say(page.hint(run));
     }
     if (!run.process && !run.dataset) page.wait(reasonToWait());
 }

@@ -51,6 +51,7 @@ private:
     SweepPage* sweeps_;
     std::vector<std::pair<View*, Page*>> pages_;
     Illustrator::Delivery shown_;
+    std::vector<std::string> kept_;  ///< The plots that a lesson has kept, if it has dropped any.
 };
 
 }  // namespace driftlab::ui

@@ -63,7 +63,8 @@ StatusLine::StatusLine(const Session& session, QWidget* parent)
         label->setObjectName(reading.name);
         label->setToolTip(reading.help);
         // A fixed width keeps the neighbours still while the number changes.
-        label->setFixedWidth(fontMetrics().horizontalAdvance(QString(reading.label) + "  0.000000  "));
+        label->setFixedWidth(fontMetrics().horizontalAdvance(
+            QString(reading.label) + (scores_.empty() ? "  0.00000 ± 0.00000  " : "  0.000000  ")));
         label->hide();
         addPermanentWidget(label);
         scores_.push_back(label);
@@ -107,9 +108,10 @@ void StatusLine::showRun() {
         scores_[i]->setVisible(value.has_value());
         if (!value) continue;
         const int digits = std::abs(*value) > 10 ? 5 : 3;
-        scores_[i]->setText(
-            QString("%1 <b>%2</b>")
-                .arg(readings()[i].label, QString::fromStdString(typesetText(*value, digits))));
+        std::string text = typesetText(*value, digits);
+        if (i == 0 && scores.truth->klError)
+            text = typesetText(*value, 2) + " ± " + typesetText(*scores.truth->klError, 1);
+        scores_[i]->setText(QString("%1 <b>%2</b>").arg(readings()[i].label, QString::fromStdString(text)));
     }
 }
 

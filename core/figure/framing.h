@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/experiment/snapshot.h"
+#include "core/plane/plane_grid.h"
+
+namespace driftlab {
+
+/// What part of a run's space is drawn, and from where its kernel is seen.
+struct Framing {
+    /// The two axes of a state that are shown. On the line both are the one.
+    std::array<std::size_t, 2> axes{};
+    /// The states worth drawing on each. For a simulation they depend on the process alone, and ignore the
+    /// seed.
+    Box ranges{};
+    /// As asked for, or a typical start if that is missing or out of range. On the plane, it slides down from
+    /// a place so high that the process is never there.
+    State start{};
+
+    /// `asked` gives the axes, x₀ and y₀.
+    static Framing of(const Snapshot& run, const Settings& asked);
+};
+
+}  // namespace driftlab
