@@ -156,7 +156,8 @@ void soak(double seconds, Report& report) {
     settle(window);
     window.session().control(
         [](ui::Playback& playback, const Training& training) { playback.pause(training); });
-    // A sweep and swipe typing train on through a pause.
+    // A sweep and swipe typing would train on through a pause.
+    window.findChild<ui::Sweeper*>()->stop();
     waitUntil([&] {
         return window.session().isAsleep() && !window.views().sweeps().sweeper().isRunning() &&
                window.findChild<ui::SwipeLab*>()->isSettled();

@@ -80,8 +80,9 @@ std::vector<Setting> declare() {
          .member = &Settings::sigma,
          .applies = isIto},
         {.key = "domain",
-         .label = "State space",
-         .help = "An Itô diffusion's two ends, as in 0,1 or 0,inf; auto is where σ is real and positive",
+         .label = "Domain",
+         .help = "The ends of an Itô diffusion's state space, as in 0,1 or 0,inf; auto is where σ is real "
+                 "and positive",
          .stage = Stage::Process,
          .member = &Settings::domain,
          .applies = isIto},

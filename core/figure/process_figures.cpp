@@ -68,8 +68,8 @@ Panel planePotential(Scene& scene) {
     if (run.dataset) {
         const Film& film = scene.film();
         const Interval frames = framesInView(scene);
-        for (auto frame = static_cast<std::size_t>(frames.at(0.8)); static_cast<double>(frame) <= frames.high;
-             ++frame)
+        for (auto frame = static_cast<std::size_t>(frames.at(0.93));
+             static_cast<double>(frame) <= frames.high; ++frame)
             trail.add(film.path(frame, scene.axis(0)), film.path(frame, scene.axis(1)));
         for (Trace* trace : {&trail, &walker}) trace->add(walkerPosition(scene, 0), walkerPosition(scene, 1));
         particles.x = particlePositions(scene, 0);

@@ -80,17 +80,21 @@ Figure marginalsOfBothFits(Scene& scene, const RestartedFit& fit) {
     return marginalPanels(scene, "restarted", curves, false);
 }
 
-/// The small model at the moment of training that is in view.
+/// The step of the small model's fit that goes with the moment of training in view.
+double stepInView(const Scene& scene) {
+    const std::size_t planned = scene.run().training.plannedCheckpoints;
+    const double share = planned > 1 ? std::min(1.0, static_cast<double>(scene.viewpoint().checkpoint) /
+                                                         static_cast<double>(planned - 1))
+                                     : 1;
+    return std::round(share * share * fitSteps);
+}
+
 LineModel modelInView(Scene& scene, double epsilon) {
     const Snapshot& run = scene.run();
     const auto& history = scene.remember({}, {epsilon, static_cast<double>(run.settings.seed)}, [&] {
         return LineModel::fit(epsilon, fitSteps, run.settings.seed, scene.job());
     });
-    const std::size_t planned = run.training.plannedCheckpoints;
-    const double share = planned > 1 ? std::min(1.0, static_cast<double>(scene.viewpoint().checkpoint) /
-                                                         static_cast<double>(planned - 1))
-                                     : 1;
-    return {history[static_cast<std::size_t>(std::lround(share * share * fitSteps))], epsilon};
+    return {history[static_cast<std::size_t>(stepInView(scene))], epsilon};
 }
 
 /// The mean of many estimates of ∇ log π̃(y), and their mean squared distance from the exact one.
@@ -189,13 +193,18 @@ std::optional<Figure> likelihoodFit(Scene& scene) {
 
 std::optional<Figure> pathGradient(Scene& scene) {
     constexpr std::size_t n = LineModel::states;
-    const LineModel model = modelInView(scene, fittedChances.clamp(scene.viewpoint().settings.epsilon));
-    std::vector<Repeated> results(2 * n);
-    parallelFor(results.size(), [&](std::size_t i) {
-        scene.job().throwIfCancelled();
-        results[i] = repeatEstimate(model, i % n, i < n ? Weighting::WholePaths : Weighting::Prefixes,
-                                    Random(scene.run().settings.seed, Purpose::Paths, i + 1));
-    });
+    const double epsilon = fittedChances.clamp(scene.viewpoint().settings.epsilon);
+    const LineModel model = modelInView(scene, epsilon);
+    const std::vector<Repeated>& results =
+        scene.remember({}, {epsilon, stepInView(scene), static_cast<double>(scene.run().settings.seed)}, [&] {
+            std::vector<Repeated> all(2 * n);
+            parallelFor(all.size(), [&](std::size_t i) {
+                scene.job().throwIfCancelled();
+                all[i] = repeatEstimate(model, i % n, i < n ? Weighting::WholePaths : Weighting::Prefixes,
+                                        Random(scene.run().settings.seed, Purpose::Paths, i + 1));
+            });
+            return all;
+        });
     const Interval slopes{-1.2, 1.2};
     Panel agreement{
         "gradient",

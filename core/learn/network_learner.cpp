@@ -40,8 +40,9 @@ Descent::Options descentFor(const TrainingOptions& options, const Task& task, co
             .batch = std::min(options.batch, supply.size()),
             // This keeps the classifier smooth where pairs are few.
             .firstLayerDecay = std::min(0.08, 0.03 * std::sqrt(few)),
-            // This only matters for a series so short that the network could learn it by heart.
-            .laterDecay = std::pow(few / 70, 1.5),
+            // This only matters where the network could learn the pairs by heart: if they are few, or have
+            // many axes.
+            .laterDecay = std::pow(few * std::pow(task.training.pairs.dimension(), 1.5) / 70, 1.5),
             .averaging = options.averaging};
 }
 

@@ -109,10 +109,10 @@ LessonStep stepFrom(const Json& json, const LessonStep& before, const std::files
     Names known;
     for (const Setting& setting : declaredSettings()) known.push_back(setting.key);
     requireAmong(step.controls, known, "a setting");
-    const Names figures = figuresOf(shown);
+    const Names figures = figuresOf({.view = shown.view});
     requireAmong(shown.plots, figures, "a plot of this view");
     if (shown.plots.size() > figures.size()) refuseLesson("It lists a plot twice.");
-    known.insert(known.end(), figures.begin(), figures.end());
+    std::ranges::copy(figuresOf(shown), std::back_inserter(known));
     requireAmong(step.highlight, known, "a setting or a plot of this view");
     readWords(json, step);
     return step;

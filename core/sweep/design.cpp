@@ -186,7 +186,16 @@ std::string suggestedValues(const std::string& name, const Settings& settings) {
         return joined(texts, ",");
     };
     if (name == "span") return listed(Interval{2e3 * settings.eta, 2e5 * settings.eta}.logarithmicGrid(5), 1);
-    if (name == "f") return joined(namesOf(presets()), ",");
+    if (name == "f") {
+        std::vector<std::string> alike;
+        for (const Preset& preset : presets()) {
+            if (Settings{.f = preset.name, .dimension = settings.dimension}.stateDimension() ==
+                settings.stateDimension())
+                alike.push_back(preset.name);
+        }
+        return joined(alike, ",");
+    }
+    if (name == "dimension") return "1,2,4,8";
     if (name == "q") return joined(namesOf(namedContrasts()), ",");
     if (name == "column") return "1,2";
     if (name == "hidden") return "8,8; 16,16; 32,32; 64,64";

@@ -52,6 +52,39 @@ private slots:
         QCOMPARE(run("learn --data many.csv --json")["transitions"].toInt(), 597);
     }
 
+    void thePlaneGoesFromASimulationToAKernelThroughAFile() {
+        QVERIFY(!scratch_.write("plane.csv", "1,0,0.5,0\n").empty());
+        const double exact = normalDensity(0.5, std::exp(-0.5), 1 - std::exp(-1.0)) *
+                             normalDensity(0, 0, (1 - std::exp(-2.0)) / 2);
+        const Result truth = run("truth --f x^2/2+y^2 --at plane.csv --json");
+        VERIFY_NEAR(truth["density"][0].toDouble(), exact, 1e-6);
+        VERIFY_NEAR(truth["variance"][1].toDouble(), 0.5, 1e-6);
+        VERIFY_CONTAINS(run("truth --f x^2/2+y^2 --at at.csv").errors, "x,y,x′,y′");
+
+        QCOMPARE(run("simulate --f x^2/2+y^2 --samples 20000 --out path.csv").status, 0);
+        QVERIFY(scratch_.read("path.csv").startsWith("t,x,y\n"));
+        const Result learned =
+            run("learn --data path.csv --column x --column y --f x^2/2+y^2 --model gaussian --at plane.csv "
+                "--save plane.json --json");
+        QCOMPARE(learned["mean"].toArray().size(), 2);
+        VERIFY_NEAR(learned["density"][0].toDouble(), exact, 0.05 * exact);
+        QCOMPARE(run("learn --experiment plane.json --json")["kl"], learned["kl"]);
+        VERIFY_CONTAINS(run("learn --data path.csv --column x --f ring").errors,
+                        "a column for each of its axes");
+        VERIFY_CONTAINS(run("learn --data path.csv --column x --column x").errors, "no density on the plane");
+    }
+
+    void anItoDiffusionAndRepeatedAxesAreNamedByFlags() {
+        const Result ito = run("truth --drift a-x --sigma sqrt(x) --set a=2 --json");
+        VERIFY_NEAR(ito["mean"][0].toDouble(), 2, 1e-7);
+        QVERIFY(ito["state_space"][0] == 0 && ito["state_space"][1].isNull());
+        QCOMPARE(run("truth --drift x --sigma 1").status, 2);
+        QCOMPARE(run("truth --f ou --drift 1-x --sigma 1").status, 2);
+        const Result many = run("learn --f ou --dimension 4 --samples 3000 --epochs 2 --json");
+        QVERIFY(many["mean"].toArray().size() == 4 && many["kl_error"].toDouble() > 0);
+        QCOMPARE(run("learn --dimension 17").status, 2);
+    }
+
     void learnReportsBaselinesAndABand() {
         const Result result =
             run("learn --samples 5000 --recipe efficient --model spline --baselines --uncertainty --at "
@@ -254,11 +287,16 @@ private slots:
         QVERIFY(result.status == 1 && result["claims"][0]["holds"].toBool() && result["false_claims"] == 1);
     }
 
-    void everyListedFigureExportsWithoutADisplay() {
+    void aListedFigureExportsWithoutADisplay() {
         const QList<QByteArray> names = run("export --list").out.trimmed().split('\n');
         QVERIFY(names.contains("kernel"));
-        for (const QByteArray& name : names) {
-            QCOMPARE(run("export --samples 1000 --epochs 2 --out f.png --figure " + name).status, 0);
+        // The others go by --all, in a test of their own.
+        for (const QByteArray name : {"kernel", "sweep", "swipe"}) {
+            QCOMPARE(
+                run("export --vary eta=0.2,0.4 --budget 2 --samples 1000 --epochs 2 --out f.png --figure " +
+                    name)
+                    .status,
+                0);
             QVERIFY2(!QImage::fromData(scratch_.read("f.png")).allGray(), name);
         }
         for (const auto& [file, start] :

@@ -114,7 +114,15 @@ private slots:
                                         {"wave_inputs", "1"},
                                         {"weight_averaging", "off"},
                                         {"uncertainty", "true"},
-                                        {"replicates", "9"}})
+                                        {"replicates", "9"},
+                                        {"drift", "1 - x"},
+                                        {"sigma", "sqrt(x)"},
+                                        {"domain", "0,5"},
+                                        {"dimension", "3"},
+                                        {"column_y", "speed"},
+                                        {"y0", "0.25"},
+                                        {"x_axis", "3"},
+                                        {"y_axis", "1"}})
             expected = with(expected, key, text);
         QVERIFY(loadExperiment(DRIFTLAB_FIXTURES "/experiment-v2.json") == expected);
     }

@@ -29,7 +29,10 @@ class FigureTest : public QObject {
 private slots:
     void everyFigureIsDrawableAtEveryStageOfEveryKindOfRun() {
         const Scratch scratch;
-        const std::string data = scratch.write("series", autoregressiveTable(400, 1e-8));
+        QByteArray table;
+        for (const QByteArray& row : autoregressiveTable(400, 1e-8).trimmed().split('\n'))
+            table += row + ' ' + QByteArray::number(qHash(row, 0) % 1000) + '\n';
+        const std::string data = scratch.write("series", table);
         const std::string spiky = scratch.write(
             "spiky", QByteArray("0\n").repeated(150) + "1\n2\n\n" + QByteArray("0\n").repeated(150));
         const std::vector<Settings> cases{
@@ -40,10 +43,14 @@ private slots:
             {.f = "log(1 + x^2)", .samples = 300, .q = "abs(1 - x^2) + 1 - x^2"},
             {.samples = 1000, .learningRate = 1e4},
             {.f = "sqrt(abs(x)) + x^2", .eta = 0.01, .samples = 300, .model = "gaussian"},
-            {.data = data, .lag = 3, .q = "stationary"},
-            {.f = "x^2/2e-16", .eta = 2e-17, .data = data},
+            {.data = data, .column = "1", .lag = 3, .q = "stationary"},
+            {.f = "x^2/2e-16", .eta = 2e-17, .data = data, .column = "1"},
             {.data = spiky, .q = "uniform"},
             {.data = spiky, .recipe = "efficient", .model = "spline", .uncertainty = true, .replicates = 5},
+            {.f = "ring", .samples = 300, .hidden = {16}},
+            {.f = "cir", .constants = {{"s", 2}}, .samples = 300, .q = "euler"},
+            {.f = "ou", .dimension = 3, .samples = 300, .hidden = {16}, .uncertainty = true, .replicates = 5},
+            {.data = data, .column = "1", .columnY = "3", .q = "stationary", .hidden = {16}},
         };
         for (Settings settings : cases) {
             settings.epochs = 2;

@@ -122,7 +122,7 @@ private slots:
                               "x^2 + tan(x)", "x^2 + 1/(x^2 - 2)^2", "x - 2*log(x)", "x^2 + 1/(x - 0.3)"}) {
             QTest::newRow(f) << "not finite";
         }
-        QTest::newRow("x^2 + y^2") << "one-dimensional";
+
         QTest::newRow("(x - 1e14)^2") << "Rounding";
         QTest::newRow("x^2 + sin(1e4*x)") << "fine detail";
     }
@@ -135,8 +135,11 @@ private slots:
     void aPresetIsOnlyAFormula() {
         for (const Preset& preset : presets()) {
             const Process named(preset.label);
-            QCOMPARE(Process(preset.formula, named.dynamics().constants).rates().values,
-                     named.rates().values);
+            const Constants& values = named.dynamics().constants;
+            const Process typed(preset.noise.empty()
+                                    ? Dynamics::read(preset.formula, values)
+                                    : Dynamics::readIto(preset.formula, preset.noise, values));
+            QCOMPARE(typed.rates().values, named.rates().values);
             for (const PresetConstant& constant : preset.constants) {
                 for (const double end : {constant.slider.low, constant.slider.high}) {
                     QVERIFY(Process(preset.name, {{constant.name, end}}).rates().values.front() > 0);

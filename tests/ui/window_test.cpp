@@ -25,7 +25,7 @@ private slots:
     void opensLearningTheDoubleWellAndEveryFigureHasAPlace() {
         WindowDriver driver;
         QVERIFY(driver.settle());
-        QCOMPARE(driver.run().process->potential().text, "h*(x^2 - 1)^2");
+        QCOMPARE(driver.run().process->dynamics().text, "h*(x^2 - 1)^2");
         for (const NamedFigure& named : gallery()) {
             driver.window.views().reveal(std::string(named.name));
             QVERIFY(driver.settle());

@@ -198,9 +198,10 @@ void MainWindow::buildHelpMenu() {
         tell(this, tr("Using the plots"),
              tr("<table cellspacing=6>"
                 "<tr><td><b>Read a value</b></td><td>Point at it</td></tr>"
-                "<tr><td><b>Move the slice</b></td><td>Drag the line marked x₀, or press ← and →</td></tr>"
+                "<tr><td><b>Move the slice</b></td><td>Drag the line marked x₀, click on the plane, or press "
+                "an arrow</td></tr>"
                 "<tr><td><b>Zoom</b></td><td>Turn the wheel, or press + and −</td></tr>"
-                "<tr><td><b>Pan</b></td><td>Drag anywhere else</td></tr>"
+                "<tr><td><b>Pan</b></td><td>Drag anywhere else, or with Shift</td></tr>"
                 "<tr><td><b>Reset</b></td><td>Double-click, or press 0</td></tr>"
                 "<tr><td><b>Export</b></td><td>Right-click, or press Ctrl+E</td></tr></table>"));
     });
