@@ -111,7 +111,7 @@ ui::Batch batchOf(const Settings& settings, const Depiction& subject, const ui::
     Scene scene;
     scene.show(run, viewpoint);
     if (settings.x0 && *settings.x0 != scene.x0())
-        report.warn("x₀ = " + exactText(*settings.x0) + " is outside the figure, so " +
+        report.warn("x₀ = " + exactText(*settings.x0) + " is too far out to draw from, so " +
                     roundedText(scene.x0(), 8) + " is used.");
     return {run, viewpoint, look};
 }

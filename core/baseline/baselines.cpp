@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/stopwatch.h"
+#include "core/baseline/plane_counts.h"
 #include "core/contrast/catalogue.h"
 
 namespace driftlab {
@@ -70,11 +71,17 @@ std::vector<Baseline> fitBaselines(const Snapshot& run, const Job& job) {
     }
     add("linear_gaussian", "linear Gaussian",
         [&] { return TunedKernel{linearGaussian(training, dataset.geometry)}; });
-    if (dataset.geometry.dimension() > 1) return all;
-    const LogKernel prior = priorOf(all.back().kernel.logDensity, dataset.geometry);
-    add("histogram", "histogram", [&] { return histogramKernel(training, prior, job); });
-    add("kde", "KDE",
-        [&] { return smoothedKernel(training, prior, PairPlane::shearsFor(dataset.geometry), job); });
+    const Geometry& geometry = dataset.geometry;
+    if (geometry.dimension() > 2) return all;
+    const bool onLine = geometry.dimension() == 1;
+    const LogKernel prior = priorOf(all.back().kernel.logDensity, geometry);
+    add("histogram", "histogram", [&] {
+        return onLine ? histogramKernel(training, prior, job) : planeHistogram(training, prior, job);
+    });
+    add("kde", "KDE", [&] {
+        return onLine ? smoothedKernel(training, prior, PairPlane::shearsFor(geometry), job)
+                      : planeKernelEstimate(training, prior, geometry.transitions, job);
+    });
     return all;
 }
 

@@ -19,8 +19,8 @@ struct Baseline {
     double heldOutLogLikelihood = 0;
 };
 
-/// One Euler step if f is known, a linear Gaussian fit, and on the line a histogram and a kernel density
-/// estimate. `run` has its scorer.
+/// One Euler step if f is known, a linear Gaussian fit, and in one or two dimensions a histogram and a kernel
+/// density estimate. `run` has its scorer.
 std::vector<Baseline> fitBaselines(const Snapshot& run, const Job& job = {});
 
 }  // namespace driftlab

@@ -89,9 +89,7 @@ private:
 };
 
 double logDensityOf(CountTable::Reading reading, double priorWeight, double logPrior) {
-    const double total = reading.total + priorWeight;
-    if (reading.density == 0) return logPrior + std::log(priorWeight / total);
-    return std::log((reading.density + priorWeight * std::exp(logPrior)) / total);
+    return logCountedDensity(reading.density, reading.total, priorWeight, logPrior);
 }
 
 /// The transitions in one plane, cut into those to count and those to judge by.
@@ -184,6 +182,11 @@ std::pair<Rungs, Trial::Verdict> bestBandwidths(const Trial& trial, const Job& j
 }
 
 }  // namespace
+
+double logCountedDensity(double density, double total, double priorWeight, double logPrior) {
+    if (density == 0) return logPrior + std::log(priorWeight / (total + priorWeight));
+    return std::log((density + priorWeight * std::exp(logPrior)) / (total + priorWeight));
+}
 
 TunedKernel histogramKernel(const PointPairs& transitions, const LogKernel& prior, const Job& job) {
     const Trial trial(transitions, prior, 0);

@@ -22,6 +22,9 @@ struct TunedKernel {
     std::string tuning{};  ///< What was chosen, in words.
 };
 
+/// For a row of `total` pairs, `density` of which lie in each unit of x′ at the place.
+double logCountedDensity(double density, double total, double priorWeight, double logPrior);
+
 /// A Markov state model: constant within each cell.
 TunedKernel histogramKernel(const PointPairs& transitions, const LogKernel& prior, const Job& job);
 

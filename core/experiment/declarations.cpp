@@ -19,6 +19,10 @@ bool hasProcess(const Settings& settings) {
     return settings.hasProcess();
 }
 
+bool hasOwnDrift(const Settings& settings) {
+    return settings.hasOwnDrift();
+}
+
 bool isIto(const Settings& settings) {
     const Preset* preset = presetNamed(settings.f);
     return settings.hasOwnDrift() || (preset != nullptr && !preset->noise.empty());
@@ -72,13 +76,13 @@ std::vector<Setting> declare() {
          .help = "In place of f, the drift of dx = drift(x) dt + σ(x) dW",
          .stage = Stage::Process,
          .member = &Settings::drift,
-         .applies = isIto},
+         .applies = hasOwnDrift},
         {.key = "sigma",
          .label = "Noise σ",
          .help = "The σ that goes with the drift",
          .stage = Stage::Process,
          .member = &Settings::sigma,
-         .applies = isIto},
+         .applies = hasOwnDrift},
         {.key = "domain",
          .label = "Domain",
          .help = "The ends of an Itô diffusion's state space, as in 0,1 or 0,inf; auto is where σ is real "

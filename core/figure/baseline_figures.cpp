@@ -56,7 +56,7 @@ Card tableOf(const Scene& scene, const std::vector<Baseline>& all) {
         card.lines.push_back(
             {Say::Value, learnedLabel(scene), std::vector<std::string>(run.truth ? 3 : 2, "…")});
     }
-    card.lines.push_back({Say::Remark, (tunings.empty() ? "A histogram and a KDE are for the line alone"
+    card.lines.push_back({Say::Remark, (tunings.empty() ? "A histogram and a KDE need one or two dimensions"
                                                         : "Tuned on pairs kept out of their fit: " +
                                                               joined(tunings, ", and ")) +
                                            ". The log-likelihood is on the held-out end of the series."});

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/baseline/baselines.h"
 #include "core/experiment/pipeline.h"
 #include "core/figure/gallery.h"
 #include "core/mixing/mixing.h"
@@ -161,6 +162,20 @@ private slots:
         const std::vector<double> row = paper.training.checkpoints.back().kernel->density(
             pairsFrom({0.8, 0.6}, grid.nodes()), LearnedKernel::Precision::Report);
         VERIFY_NEAR(grid.rule().integral(row), 1, 1e-3);
+    }
+
+    void theCountedBaselinesAreDensitiesThatBeatALinearFit() {
+        const Snapshot run = Pipeline().run({.f = "ring", .samples = 20'000, .epochs = 1});
+        const std::vector<Baseline> all = fitBaselines(run);
+        const Cubature rule = PlaneGrid{{}, {Interval{-5, 5}, {-5, 5}}, {600, 600}}.rule();
+        QCOMPARE(all.size(), 4U);
+        for (const Baseline& baseline : std::span(all).subspan(2)) {
+            VERIFY_NEAR(rule.logIntegral(baseline.kernel.logDensity(pairsFrom({0.7, 0.7}, rule.nodes))), 0,
+                        0.02);
+            VERIFY_BELOW(*baseline.kl, 0.7 * *all[1].kl);
+            VERIFY_NEAR(*all[1].kl - *baseline.kl,
+                        baseline.heldOutLogLikelihood - all[1].heldOutLogLikelihood, 0.04);
+        }
     }
 
     /// Untrained, p is q = π, and the KL is the mutual information, −½ log(1 − e^(−2λη)) along each axis.

@@ -17,7 +17,8 @@ private slots:
         WindowDriver driver;
         for (const Setting& setting : declaredSettings()) {
             if (setting.key == "data" || setting.key == "matrix") continue;  // Each is chosen with an Open.
-            const QString name = asQString(setting.key == "seed" ? "seed" : setting.key + "-field");
+            const bool isBareBox = setting.key == "seed" || setting.key == "drift" || setting.key == "sigma";
+            const QString name = asQString(isBareBox ? setting.key : setting.key + "-field");
             QVERIFY(!driver.find<QWidget>(name).toolTip().isEmpty());
         }
     }
