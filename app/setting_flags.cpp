@@ -53,6 +53,21 @@ void requireKnownConstants(const Flags& flags, const Settings& settings) {
     requireUsed(given.constants, settings);
 }
 
+/// The window bends such settings to fit, since they may be on their way to others. A command means them.
+void requireAxesThatExist(const Flags& flags, const Settings& settings) {
+    if (flags.last("--dimension") && settings.dimension > 1 && !settings.hasProcess())
+        throw InputError(
+            "dimension",
+            "A measured series has as many dimensions as it has columns. Name a second with --column.");
+    const std::size_t dimension = settings.stateDimension();
+    for (const auto& [key, axis] : {std::pair{"x_axis", settings.xAxis}, {"y_axis", settings.yAxis}}) {
+        if (flags.last(settingWithKey(key)->flag()) && axis > dimension)
+            throw InputError(key, fmt::format("There is no axis {}: the dimension is {}.", axis, dimension));
+    }
+    if (flags.last("--x-axis") && flags.last("--y-axis") && settings.xAxis == settings.yAxis)
+        throw InputError("y_axis", "The two axes must differ.");
+}
+
 }  // namespace
 
 void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>& shownGroups) {
@@ -113,6 +128,7 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
         settings.column = columns[0];
         settings.columnY = columns[1];
     }
+    if (!varies("dimension")) requireAxesThatExist(flags, settings);
     if (!varies("f") && !varies("q") && !varies("drift") && !varies("sigma"))
         requireKnownConstants(flags, settings);
     return settings;

@@ -74,8 +74,8 @@ Report mixing(const Invocation& invocation) {
     Report report;
     const std::shared_ptr<const Process> process = processOf(settings, report);
     if (settings.x0 && !(process->height(startOf(settings, *process)) < (process->plane() ? 60 : 1000)))
-        throw InputError("x0",
-                         "x₀ = " + exactText(*settings.x0) + " is too far from π's mass to start from.");
+        throw InputError("x0", "x₀ = " + stateText(startOf(settings, *process), 15) +
+                                   " is too far from π's mass to start from.");
     const auto modes = std::make_shared<const Modes>(process);
     const BetaCurve beta((Mixing(modes)));
     const Statement lemma = statements::lemma5(*process, beta);

@@ -69,7 +69,7 @@ Depiction depictionFrom(const Json& json, const fs::path& home) {
         if (json.contains("pinned")) shown.pinned = withJson({}, json["pinned"], home);
         if (!json.contains("sweep")) return shown;
         const Json& sweep = json["sweep"];
-        Depiction::Sweep& design = shown.sweep.emplace();
+        Depiction::Sweep& design = shown.sweep.emplace(Depiction::Sweep{{}});
         sweep.at("vary").get_to(design.variations);
         design.measure = sweep.value("measure", "");
         if (sweep.contains("span")) design.span = Interval{1e-300, 1e300}.clamp(sweep["span"].get<double>());

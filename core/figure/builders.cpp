@@ -33,6 +33,21 @@ Axis decadeAxis(std::string label, const std::vector<double>& values, double dec
     return {std::move(label), {std::pow(10.0, bottom), std::pow(10.0, top)}, true};
 }
 
+Interval rangeForScale(const Scene& scene) {
+    if (!scene.run().process) return wholeLine;
+    const Interval space = scene.run().process->terrain().space();
+    const double margin = 0.02 * scene.range().width();
+    return {space.low + margin, space.high - margin};
+}
+
+double peakOf(const Scene& scene, const Trace& density) {
+    const Interval counted = rangeForScale(scene);
+    double peak = 1 / scene.range().width();
+    for (std::size_t i = 0; i < density.y.size(); ++i)
+        peak = std::max(peak, counted.contains(density.x[i]) ? density.y[i] : 0);
+    return peak;
+}
+
 std::string learnedLabel(const Scene& scene) {
     return scene.run().isPreview ? "preview" : "learned";
 }

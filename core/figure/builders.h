@@ -83,6 +83,12 @@ Trace plotted(Trace trace, const std::vector<double>& xs, const std::vector<doub
 /// A logarithmic axis over the half decades that hold the positive `values`, and at most `decades` of them.
 Axis decadeAxis(std::string label, const std::vector<double>& values, double decades = 12);
 
+/// The part of an axis that a density's scale is taken from. It leaves out a pole at an end of the state
+/// space.
+Interval rangeForScale(const Scene& scene);
+/// A density's highest value there, and at least that of a flat one.
+double peakOf(const Scene& scene, const Trace& density);
+
 /// The learned kernel's name in a legend, which says if it is a preview.
 std::string learnedLabel(const Scene& scene);
 

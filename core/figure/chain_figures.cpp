@@ -73,7 +73,7 @@ std::optional<Figure> learnedLaw(Scene& scene) {
         addHistogram(reference, scene.run().dataset->geometry.sorted[0], scene.range(), 48);
     }
     // The scale holds still through training, unless the chain has put its mass in too few wells.
-    double top = 1.4 * std::max(std::ranges::max(reference.y), 1 / scene.range().width());
+    double top = 1.4 * peakOf(scene, reference);
     if (std::ranges::max(chain.stationary) > top) top *= 1.7;
     return Figure{
         {"learned-law",

@@ -21,10 +21,12 @@ double typicalPeak(const Scene& scene, const Scene::Grid& density) {
     const Interval usual{geometry.quantile(0.05), geometry.quantile(0.95)};
     const double cell = scene.range().width() / (Scene::gridSize - 1);
     const std::vector<double> starts = scene.range().grid(Scene::gridSize);
+    const Interval counted = rangeForScale(scene);
     double peak = 1 / scene.range().width();
     for (std::size_t i = 0; i < density.size(); ++i) {
         const double x = starts[i / Scene::gridSize];
-        if (std::abs(x - usual.clamp(x)) <= cell) peak = std::max(peak, density[i]);
+        if (std::abs(x - usual.clamp(x)) <= cell && counted.contains(starts[i % Scene::gridSize]))
+            peak = std::max(peak, density[i]);
     }
     return peak;
 }
@@ -135,6 +137,8 @@ Figure scatteredRowMass(Scene& scene) {
     });
     const Trace ideal{"one", "ideal", Role::Truth, Mark::Guide, {scene.range().low, scene.range().high},
                       {1, 1}};
+    const auto above = std::ranges::count_if(mass.y, [](double value) { return value > 2; });
+    if (above > 0) mass.label += "; " + countText(static_cast<std::size_t>(above)) + " above 2";
     return {{"row-mass",
              "Row mass before normalising",
              scene.stateAxis(),
@@ -202,7 +206,7 @@ std::optional<Figure> slice(Scene& scene) {
     } else {
         panel.traces = {observedNear(scene)};
     }
-    panel.y.range = {0, 1.2 * std::max(std::ranges::max(panel.traces.front().y), 1 / scene.range().width())};
+    panel.y.range = {0, 1.2 * peakOf(scene, panel.traces.front())};
 
     // Traces that are not ready stay in the legend, so that it does not jump when they arrive.
     const Trace contrast{"contrast", "q", Role::Contrast};

@@ -162,7 +162,7 @@ std::optional<Figure> release(Scene& scene) {
     const Trace stationary{"stationary", "π", Role::Stationary,
                            Mark::Area,   xs,  scene.run().process->stationary().density(xs)};
     // A start in one of two wells has twice π's peak for as long as it stays there.
-    const double top = 2.2 * std::max(std::ranges::max(stationary.y), 1 / scene.range().width());
+    const double top = 2.2 * peakOf(scene, stationary);
 
     Trace histogram{"histogram", countText(Ensemble::particles) + " particles", Role::Real, Mark::Area};
     addHistogram(histogram, positions, scene.range(), 64);

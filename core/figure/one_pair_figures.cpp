@@ -78,7 +78,7 @@ Panel linkPanel(Scene& scene, const Link& link) {
 }
 
 /// From what training cannot change, so that the axis holds still.
-double peakOf(Scene& scene, const FollowedPair& pair) {
+double peakAlong(Scene& scene, const FollowedPair& pair) {
     double linear = 1.5;
     for (std::size_t k = 0; k < pair.to.size(); ++k)
         linear *= 0.4 / scene.run().dataset->geometry.residual(k);
@@ -116,7 +116,7 @@ std::optional<Figure> pairRatio(Scene& scene) {
     Panel panel = linkPanel(scene, {"pair-ratio", "3. Its odds are h/(1 − h) = ", "h/(1 − h)", "p*/q",
                                     [](double odds, double) { return odds; }});
     const FollowedPair& pair = followedPair(scene);
-    panel.y.range = {0, 1.5 * std::clamp(peakOf(scene, pair) / pair.contrast.back(), 1.0, 1e6)};
+    panel.y.range = {0, 1.5 * std::clamp(peakAlong(scene, pair) / pair.contrast.back(), 1.0, 1e6)};
     return Figure{panel};
 }
 
@@ -125,7 +125,7 @@ std::optional<Figure> pairKernel(Scene& scene) {
     Panel panel = linkPanel(scene, {"pair-kernel", "4. Times q, that is the density p = ", "density", "true",
                                     [](double odds, double q) { return odds * q; }});
     const FollowedPair& pair = followedPair(scene);
-    panel.y.range = {0, 1.2 * peakOf(scene, pair)};
+    panel.y.range = {0, 1.2 * peakAlong(scene, pair)};
     Trace contrast{"contrast", "q", Role::Contrast, Mark::Line, pair.places, pair.contrast};
     contrast.x.pop_back();
     contrast.y.pop_back();

@@ -131,7 +131,7 @@ std::optional<Figure> potential(Scene& scene) {
                      Mark::Area,
                      xs,
                      run.process->stationary().density(xs)};
-    stationary.drawnScale = 0.6 * top / std::max(std::ranges::max(stationary.y), 1 / scene.range().width());
+    stationary.drawnScale = 0.6 * top / peakOf(scene, stationary);
     Trace particles{"particles", "particles", Role::Neutral, Mark::Particles};
     Trace walker{"walker", "path", Role::Real, Mark::Particles};
     if (run.dataset) {

@@ -61,7 +61,7 @@ Figure slicesFromBothSides(const Scene& scene, const RestartedFit& fit) {
         traces.push_back(learned({"plain", "plain", Role::Learned}, *run.training.checkpoints.back().kernel));
         traces.push_back(learned(
             {.key = "restarted", .label = "restarted", .role = Role::Restarted, .variant = 1}, *fit.kernel));
-        const double top = 1.25 * std::max(std::ranges::max(traces.front().y), 1 / scene.range().width());
+        const double top = 1.25 * peakOf(scene, traces.front());
         figure.push_back({share < 0.5 ? "left" : "right",
                           "From x = " + typesetText(from),
                           {"x′", scene.range()},

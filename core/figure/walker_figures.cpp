@@ -215,7 +215,8 @@ std::optional<Figure> restartLaws(Scene& scene) {
                         lawTrace({"restarted", "π̃", Role::Restarted}, base, bias.stationary)};
         panel.traces.push_back(sampleHistogram(base, exactSamples(findings::powers(scene, *chain), chain->u,
                                                                   epsilon, sampleCount, seed, scene.job())));
-        const double peak = std::ranges::max(panel.traces[0].y);
+        const double peak =
+            base.hasCells() ? peakOf(scene, panel.traces[0]) : std::ranges::max(panel.traces[0].y);
         panel.y.range = {
             0, 1.15 * std::clamp(std::ranges::max(panel.traces[2].y), peak, base.hasCells() ? 3 * peak : 1)};
         if (base.hasCells() && scene.isOnLine()) panel.x0 = scene.x0();

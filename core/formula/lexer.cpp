@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -53,7 +54,9 @@ public:
         for (char32_t& c : text_) c = plainSpelling(c);
     }
 
-    std::vector<Token> run() {
+    /// One of `variables` at the end of a short name is a factor.
+    std::vector<Token> run(std::string_view variables) {
+        variables_ = variables;
         for (; next_ < text_.size(); start_ = next_) readToken();
         add(Token::Kind::End, "");
         return std::move(tokens_);
@@ -114,7 +117,9 @@ private:
         }
         // kx, pix and sinx are two tokens.
         const std::string stem = lower.substr(0, lower.size() - 1);
-        if (lower.ends_with('x') && (stem.size() == 1 || stem == "pi" || functionNamed(stem))) --next_;
+        if (variables_.find(lower.back()) != std::string_view::npos &&
+            (stem.size() == 1 || stem == "pi" || functionNamed(stem)))
+            --next_;
         add(Token::Kind::Name, name == "π" ? "pi" : taken());
     }
 
@@ -138,6 +143,7 @@ private:
     std::u32string text_;
     const std::string& field_;
     std::size_t start_ = 0;
+    std::string_view variables_;
     std::size_t next_ = 0;
     std::vector<Token> tokens_;
 };
@@ -150,7 +156,12 @@ std::vector<Token> tokenize(std::string_view text, const std::string& field) {
         throw InputError(field, fmt::format("The formula is too long: {} characters, and the limit is {}.",
                                             countText(characters.size()), countText(limits::formulaLength)));
     }
-    return Lexer(std::move(characters), field).run();
+    std::vector<Token> tokens = Lexer(characters, field).run("x");
+    // On the line, a name such as ky is a constant.
+    const bool hasY = std::ranges::any_of(tokens, [](const Token& token) {
+        return token.kind == Token::Kind::Name && lowercase(token.text) == "y";
+    });
+    return hasY ? Lexer(std::move(characters), field).run("xy") : tokens;
 }
 
 void throwSyntaxError(const std::string& field, std::size_t position, const std::string& problem) {

@@ -26,9 +26,9 @@ public:
     /// On the line, Pᵗ(x, ·) at `places`, well enough to plot.
     [[nodiscard]] std::vector<double> density(double x, double t, std::span<const double> places,
                                               const Job& job = {}) const;
-    /// TV(Pᵗ(x, ·), π).
-    [[nodiscard]] double distanceFrom(const State& x, double t, const Job& job = {}) const;
-    /// β(t), the mean of that over x ∼ π (Definition 1).
+    /// TV(Pᵗ(start, ·), π).
+    [[nodiscard]] double distanceFrom(const State& start, double t, const Job& job = {}) const;
+    /// β(t), the mean of that over starts from π (Definition 1).
     [[nodiscard]] double beta(double t, const Job& job = {}) const;
 
 private:

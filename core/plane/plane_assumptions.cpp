@@ -27,6 +27,8 @@ double supremumOn(const Plane& plane, const Expression& expression) {
         return best;
     };
     for (const double margin : {-0.25, 0.0, 3.0}) widen(margin);
+    // Linear growth is measured from the origin, which may be far from the mass.
+    best = std::max(best, function(Points(1, 2))(0, 0));
     const double near = widen(1e2);
     widen(1e4);
     if (best > 1e-9 / (sides[0].width() * sides[1].width()) && best > 1.2 * near) return infinity;

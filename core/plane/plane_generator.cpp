@@ -48,8 +48,8 @@ const std::array<double, PlaneGenerator::stencilReach + 1>& PlaneGenerator::seco
     return weights;
 }
 
-PlaneGenerator::PlaneGenerator(PlaneGrid grid, std::vector<double> potential)
-    : grid_(std::move(grid)), potential_(std::move(potential)) {
+PlaneGenerator::PlaneGenerator(const PlaneGrid& grid, std::vector<double> potential)
+    : grid_(grid), potential_(std::move(potential)) {
     // A wall any higher would only make the polynomials longer.
     double wall = kineticCeiling(grid_) / 2;
     for (const double value : potential_) wall = value < infinity ? std::max(wall, value) : wall;

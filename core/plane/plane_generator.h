@@ -18,7 +18,7 @@ public:
     static const std::array<double, stencilReach + 1>& secondDifference();
 
     /// `potential` is V at the nodes, and infinite behind a wall.
-    PlaneGenerator(PlaneGrid grid, std::vector<double> potential);
+    PlaneGenerator(const PlaneGrid& grid, std::vector<double> potential);
 
     [[nodiscard]] const PlaneGrid& grid() const { return grid_; }
     [[nodiscard]] const std::vector<double>& potential() const { return potential_; }

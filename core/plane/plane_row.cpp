@@ -59,10 +59,10 @@ std::vector<double> sumOfModes(const PlaneModes& modes, const Points& start, dou
 
 }  // namespace
 
-PlaneRow::PlaneRow(std::shared_ptr<const Plane> plane, PlaneGrid grid, std::vector<double> values,
+PlaneRow::PlaneRow(std::shared_ptr<const Plane> plane, const PlaneGrid& grid, std::vector<double> values,
                    double startHeight)
     : plane_(std::move(plane)),
-      grid_(std::move(grid)),
+      grid_(grid),
       values_(std::move(values)),
       density_(plane_->law().heights(grid_.nodes())) {
     for (std::size_t i = 0; i < values_.size(); ++i) density_[i] = values_[i] * std::exp(-density_[i] / 2);

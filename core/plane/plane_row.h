@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Cubature latticeAbove(double share, std::size_t count) const;
 
 private:
-    PlaneRow(std::shared_ptr<const Plane> plane, PlaneGrid grid, std::vector<double> values,
+    PlaneRow(std::shared_ptr<const Plane> plane, const PlaneGrid& grid, std::vector<double> values,
              double startHeight);
 
     std::shared_ptr<const Plane> plane_;

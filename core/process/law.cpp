@@ -22,7 +22,26 @@ TabulatedDensity tabulate(const Terrain& terrain, const Mesh& mesh) {
             if (nodes.empty() || x > nodes.back()) nodes.push_back(x);
         }
     }
-    return {nodes, unnormalised(terrain, nodes)};
+    // The mass of a sliver beyond the mesh goes into the cell at that end.
+    std::vector<double> values = unnormalised(terrain, nodes);
+    values.front() *= 1 + 2 * terrain.slivers()[0] / (nodes[1] - nodes[0]);
+    values.back() *= 1 + 2 * terrain.slivers()[1] / (nodes.back() - nodes[nodes.size() - 2]);
+    return {nodes, values};
+}
+
+/// Gauss's rule between `edges`, with a node for the sliver at each end.
+Quadrature ruleOver(const Terrain& terrain, std::size_t points, std::span<const double> edges) {
+    Quadrature rule = compositeRule(gaussRule(points), edges);
+    const auto [low, high] = terrain.slivers();
+    if (low > 0) {
+        rule.nodes.insert(rule.nodes.begin(), edges.front());
+        rule.weights.insert(rule.weights.begin(), low);
+    }
+    if (high > 0) {
+        rule.nodes.push_back(edges.back());
+        rule.weights.push_back(high);
+    }
+    return rule;
 }
 
 }  // namespace
@@ -61,7 +80,7 @@ Points Law::drawCopies(std::size_t count, std::size_t dimension, Random& random)
 }
 
 Quadrature Law::expectation(std::size_t pointsPerElement, double negligible) const {
-    const Quadrature all = compositeRule(gaussRule(pointsPerElement), mesh_.edges());
+    const Quadrature all = ruleOver(*terrain_, pointsPerElement, mesh_.edges());
     const std::vector<double> values = density(all.nodes);
     Quadrature kept;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -82,7 +101,7 @@ double Law::mean() const {
 double Law::moment(double centre, double power) const {
     std::vector<double> edges = mesh_.edges();
     edges.push_back(centre);
-    const Quadrature rule = compositeRule(gaussRule(element::size), sortedDistinct(edges));
+    const Quadrature rule = ruleOver(*terrain_, element::size, sortedDistinct(edges));
     const std::vector<double> values = density(rule.nodes);
     const Interval core = terrain_->reach(negligibleDepth - 10);
     double total = 0;

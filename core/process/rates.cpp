@@ -12,11 +12,14 @@ namespace {
 /// A weakly bound mode reaches much further than π does.
 constexpr double modeDepth = 160;
 
-/// lim f′²/4 on the way out from `centre` through `edge`, if there is one.
-std::optional<double> limitOfSchrodingerPotential(const Program& slope, double centre, double edge) {
+/// lim f′²/4 on the way from `centre` through `edge` to `end`, if there is one.
+std::optional<double> limitOfSchrodingerPotential(const Program& slope, double centre, double edge,
+                                                  double end) {
     std::vector<double> values;
     for (const double factor : {1.0, 1.7, 3.1, 1e2, 1e4, 1e6, 1e8, 1e10}) {
-        const double value = std::pow(slope(centre + factor * (edge - centre)), 2) / 4;
+        const double place =
+            std::isfinite(end) ? end + (centre - end) / (100 * factor) : centre + factor * (edge - centre);
+        const double value = std::pow(slope(place), 2) / 4;
         if (!std::isfinite(value)) break;
         values.push_back(value);
     }
@@ -26,6 +29,12 @@ std::optional<double> limitOfSchrodingerPotential(const Program& slope, double c
     if (std::abs(last - previous) <= 1e-6 * last) return last;
     if (std::is_sorted(values.rbegin(), values.rend()) && last < 0.9 * previous) return 0;
     return std::nullopt;
+}
+
+/// Whether the noise fades so fast towards an end that it could never carry a path there.
+bool isEndless(const Terrain& terrain, double centre, double end) {
+    const auto at = [&](double share) { return terrain.diffusivity(end + share * (centre - end)); };
+    return !std::isfinite(end) || at(1e-7) <= 2e-8 * at(1e-3);
 }
 
 }  // namespace
@@ -40,10 +49,11 @@ double Rates::settlingTime(double eta) const {
 Rates slowestRates(const Terrain& terrain, const Program& slope) {
     Rates rates;
     const Interval range = terrain.reach(modeDepth);
+    const double centre = terrain.minimiser();
     for (const auto& [edge, end] :
          {std::pair{range.low, terrain.space().low}, {range.high, terrain.space().high}}) {
-        if (std::isfinite(end)) continue;
-        const std::optional<double> limit = limitOfSchrodingerPotential(slope, terrain.minimiser(), edge);
+        if (!isEndless(terrain, centre, end)) continue;
+        const std::optional<double> limit = limitOfSchrodingerPotential(slope, centre, edge, end);
         if (limit) rates.continuumEdge = std::min(*limit, rates.continuumEdge.value_or(*limit));
     }
     if (rates.continuumEdge == 0.0) {

@@ -235,7 +235,7 @@ double saturateKernel(std::size_t rounds) {
     const Vector half = hn::Set(d, 0.5F);
     for (std::size_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 12
-        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = hn::MulAdd(sums[i], half, half);
+        for (Vector& sum : sums) sum = hn::MulAdd(sum, half, half);
     }
     // Each sum has come to 1, so this counts them, and keeps the compiler from dropping the work.
     double count = 0;

@@ -83,6 +83,7 @@ private slots:
         const Result many = run("learn --f ou --dimension 4 --samples 3000 --epochs 2 --json");
         QVERIFY(many["mean"].toArray().size() == 4 && many["kl_error"].toDouble() > 0);
         QCOMPARE(run("learn --dimension 17").status, 2);
+        VERIFY_CONTAINS(run("learn --dimension 3 --x-axis 9").errors, "no axis 9");
     }
 
     void learnReportsBaselinesAndABand() {

@@ -1,5 +1,6 @@
 #include "core/experiment/pipeline.h"
 #include "core/mixing/mixing.h"
+#include "core/numeric/gaussian.h"
 #include "core/series/simulate.h"
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
@@ -50,7 +51,7 @@ private slots:
             const auto modes = std::make_shared<const Modes>(cir.process());
             const Law& law = modes->process()->stationary();
             VERIFY_NEAR(modes->process()->rates().values[2], 3 * cir.k, 1e-6);
-            VERIFY_NEAR(law.mean(), cir.m, 3e-3 * cir.m);
+            VERIFY_NEAR(law.mean(), cir.m, 1e-6);
             for (const double eta : {0.02, 0.5, 5.0}) {
                 for (const double from : {law.quantile(0.02), law.quantile(0.999)}) {
                     const KernelRow row = TrueKernel(modes, eta).row(from, tolerance::report);
@@ -73,6 +74,18 @@ private slots:
         for (const double n : {1, 2, 3})
             VERIFY_NEAR(process.rates().values[static_cast<std::size_t>(n) - 1], n + 0.18 * n * (n - 1),
                         1e-6);
+    }
+
+    void polesAtBothEndsKeepTheirMassInTheLawAndOnThePath() {
+        const Process process("jacobi", {{"s", 3}});
+        VERIFY_NEAR(process.stationary().variance(), 0.4 * 0.6 / (2 / 9.0 + 1), 1e-6);
+        // The mean of so many nearly independent observations has a deviation of 0.004.
+        VERIFY_NEAR(meanOf(simulate(process, {.eta = 1, .samples = 30'000}).series.values)[0], 0.4, 0.012);
+    }
+
+    void anEndThatCannotBeReachedMayHoldAContinuousSpectrum() {
+        VERIFY_NEAR(itoProcess("x*(1 - x)", "x")->rates().values[0], 0.125, 1e-6);
+        QVERIFY(!itoProcess("1 - x", "2*sqrt(x)")->rates().continuumEdge);
     }
 
     void aConstantNoiseGivesTheLangevinProcess() {

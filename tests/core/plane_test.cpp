@@ -102,6 +102,11 @@ private slots:
         }
     }
 
+    void aLetterBeforeYIsAProductOnlyOnThePlane() {
+        VERIFY_NEAR(Process("x^2 + xy + ky^2 + 0*y", {{"k", 1}}).rates().values[0], 1, 1e-5);
+        VERIFY_NEAR(Process("ky*x^2", {{"ky", 2}}).rates().values[0], 4, 1e-6);
+    }
+
     void aPotentialWithNoLawOnThePlaneIsRefused() {
         for (const char* f : {"x^2 + y", "y^2", "(x - y)^2", "x*y", "x^2*y^2"})
             VERIFY_CONTAINS(refusal([&] { return Process(f); }).what(), "no finite integral");

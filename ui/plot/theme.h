@@ -39,7 +39,7 @@ struct Theme {
     /// The role's colour and line style, at the mark's weight.
     [[nodiscard]] QPen pen(Role role, Mark mark, std::size_t variant = 0) const;
     /// Evenly spaced stops, from the low end of the scale to the high.
-    [[nodiscard]] std::vector<QColor> stops(ColourScale scale) const;
+    [[nodiscard]] std::vector<QColor> stops(ColourScale kind) const;
     [[nodiscard]] QPalette palette() const;
 };
 
