@@ -49,19 +49,23 @@ HWY_INLINE Vector usualValue(Op op, Vector a, Vector b) {
     const auto known = [&](Vector argument, Vector value) {
         return hn::IfThenElse(hn::Eq(argument, argument), value, unknown);
     };
+    // Highway converts its argument to an integer, which for NaN is undefined.
+    const auto held = [&](Vector x, double size) {
+        return hn::IfThenElseZero(hn::Eq(x, x), hn::Min(hn::Max(x, hn::Set(d, -size)), hn::Set(d, size)));
+    };
     const auto logarithm = [&](Vector x) { return known(within(x, 1e-300, 1e300), hn::Log(d, x)); };
     const auto exponential = [&](Vector x) {
         // Subnormal results would be slow.
-        const Vector held = hn::Min(hn::Max(x, hn::Set(d, -706)), hn::Set(d, 706));
-        return hn::IfThenZeroElse(hn::Le(x, hn::Set(d, -706)), known(within(x, -706, 706), hn::Exp(d, held)));
+        return hn::IfThenZeroElse(hn::Le(x, hn::Set(d, -706)),
+                                  known(within(x, -706, 706), hn::Exp(d, held(x, 706))));
     };
     switch (op) {
         case Op::Exp: return exponential(a);
         case Op::Log: return logarithm(a);
         case Op::Power: return exponential(within(hn::Mul(b, logarithm(a)), -60, 60));
-        case Op::Sin: return known(within(a, -1e4, 1e4), hn::Sin(d, a));
-        case Op::Cos: return known(within(a, -1e4, 1e4), hn::Cos(d, a));
-        case Op::Tanh: return known(a, hn::Tanh(d, hn::Min(hn::Max(a, hn::Set(d, -40)), hn::Set(d, 40))));
+        case Op::Sin: return known(within(a, -1e4, 1e4), hn::Sin(d, held(a, 1e4)));
+        case Op::Cos: return known(within(a, -1e4, 1e4), hn::Cos(d, held(a, 1e4)));
+        case Op::Tanh: return known(a, hn::Tanh(d, held(a, 40)));
         default: return unknown;
     }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <set>
@@ -29,6 +30,17 @@ bool isConstant(const std::string& name) {
     return name != "span" && settingWithKey(name) == nullptr;
 }
 
+/// These settings are younger than sweeps, so a formula's own constant of the same name comes first.
+bool isConstantIn(const Settings& settings, const std::string& name) {
+    if (name != "drift" && name != "sigma" && name != "domain" && name != "dimension" && name != "y0")
+        return isConstant(name);
+    try {
+        return std::ranges::count(usedConstants(settings), name, &UsedConstant::name) > 0;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 std::string constantOf(const std::string& name) {
     return name.starts_with(constantPrefix) ? name.substr(constantPrefix.size()) : name;
 }
@@ -51,7 +63,7 @@ std::string canonicalName(std::string_view typed) {
 }
 
 void assignVariable(Settings& settings, const std::string& name, const std::string& value) {
-    if (!isConstant(name)) return settingWithKey(name)->assign(settings, value);
+    if (!isConstantIn(settings, name)) return settingWithKey(name)->assign(settings, value);
     settingWithKey("constants")->assign(settings, constantOf(name) + "=" + value);
 }
 
@@ -76,8 +88,9 @@ bool varies(const SweepDesign& design, std::string_view name) {
 /// Leaves only what tells two sweeps apart, so that the window and the command line describe one sweep alike.
 void simplify(SweepDesign& design) {
     Settings& base = design.base;
-    const bool formulasVary =
-        varies(design, "f") || varies(design, "q") || varies(design, "drift") || varies(design, "sigma");
+    const bool formulasVary = std::ranges::any_of(
+        std::array{"f", "q", "drift", "sigma"},
+        [&](const char* name) { return varies(design, name) && !isConstantIn(base, name); });
     if (!formulasVary && !varies(design, "data")) base = resolved(base);
     if (!varies(design, "data")) base.f = base.potential().value_or("");
     if (const Preset* preset = presetNamed(base.potential().value_or(""))) {
@@ -88,13 +101,14 @@ void simplify(SweepDesign& design) {
         }
     }
     for (const std::string& name : design.names) {
-        if (isConstant(name)) base.constants.erase(constantOf(name));
+        if (isConstantIn(base, name)) base.constants.erase(constantOf(name));
     }
     if (base.isMeasured()) base.data = std::filesystem::absolute(base.data).lexically_normal();
     const Settings defaults;
     for (const Setting& setting : declaredSettings()) {
         const bool derived = setting.key == "samples" && (design.span || varies(design, "span"));
-        const bool replaced = varies(design, setting.key) && setting.key != "constants";
+        const bool replaced =
+            varies(design, setting.key) && setting.key != "constants" && !isConstantIn(base, setting.key);
         if (derived || replaced || setting.key == "seed" || !setting.shapesKernel())
             setting.copy(defaults, base);
     }
@@ -130,7 +144,9 @@ void requireConsistent(const SweepDesign& design, const Settings& settings) {
         varies(design, "f") || varies(design, "q") || varies(design, "model") || varies(design, "data");
     const std::vector<std::string> known = variableNames(settings);
     for (const std::string& name : design.names) {
-        if (dependsOnOthers || name == "constants" || std::ranges::count(known, name) > 0) continue;
+        const std::string listed =
+            !isConstant(name) && isConstantIn(settings, name) ? nameOfConstant(name) : name;
+        if (dependsOnOthers || name == "constants" || std::ranges::count(known, listed) > 0) continue;
         refuseVariation(fmt::format(
             "{} {}. These can be varied: {}.", inQuotes(name),
             isConstant(name) ? "is neither a setting nor a constant" : "changes nothing in this experiment",

@@ -8,6 +8,7 @@
 #include "core/formula/program.h"
 #include "core/learn/descent.h"
 #include "core/simd/noise.h"
+#include "core/simd/stencil.h"
 #include "tests/support/checks.h"
 
 using namespace driftlab;
@@ -73,6 +74,33 @@ private slots:
     }
 
     void cleanup() { hwy::SetSupportedTargetsForTest(0); }
+
+    void theStencilMatchesPlainArithmetic() {
+        constexpr int rows = 13;
+        constexpr int columns = 19;
+        simd::Cross cross(rows, columns);
+        std::iota(cross.across.begin(), cross.across.end(), 1);
+        std::iota(cross.along.begin(), cross.along.end(), -4);
+        const std::vector<float> drawn = normalFloats(std::size_t{rows} * columns, 1);
+        const std::vector<double> current = cross.padded(std::vector<double>(drawn.begin(), drawn.end()));
+        std::vector<double> other = current;
+        std::vector<double> sum(current.size());
+        cross.step(current.data(), current.data(), 0.5, other.data(), 3, sum.data());
+        QVERIFY(cross.padded(cross.unpadded(other)) == other);
+        const auto at = [&](int i, int j) -> double {
+            return i < 0 || i >= rows || j < 0 || j >= columns ? 0 : drawn[i * columns + j];
+        };
+        sum = cross.unpadded(sum);
+        for (int cell = 0; cell < rows * columns; ++cell) {
+            const int i = cell / columns;
+            const int j = cell % columns;
+            double total = at(i, j) * at(i, j);
+            for (int k = 1; k <= 10; ++k)
+                total += cross.across[k] * (at(i - k, j) + at(i + k, j)) +
+                         cross.along[k] * (at(i, j - k) + at(i, j + k));
+            VERIFY_NEAR(sum[cell], 3 * (total / 2 - at(i, j)), 1e-10);
+        }
+    }
 
     void trainingAgreesWithTheScalarTarget() {
         const std::vector<float> logits = brieflyTrained();

@@ -166,6 +166,14 @@ private slots:
         VERIFY_CONTAINS(refusal([] { Shard::read("0/4"); }).what(), "from 1 to 4");
     }
 
+    void aConstantNamedSigmaComesBeforeTheSetting() {
+        const SweepPlan ofConstant = planOf({"sigma=2,3"}, 1, {}, {.f = "x^2/sigma"});
+        const Settings first = ofConstant.design.settingsAt(ofConstant.points.front());
+        QVERIFY(first.constants.at("sigma") == 2 && first.sigma.empty());
+        const SweepPlan ofNoise = planOf({"sigma=2,3"}, 1, {}, {.drift = "-x", .sigma = "1"});
+        QCOMPARE(ofNoise.design.settingsAt(ofNoise.points.back()).sigma, "3");
+    }
+
     void everyQuestionAndSuggestionMakesAPlan() {
         for (const Question& question : questions()) {
             std::vector<Variation> variations;
