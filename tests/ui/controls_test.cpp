@@ -238,11 +238,16 @@ private slots:
 
         driver.choose("preset", "Double well");
         driver.choose("contrast", "Gaussian");
-        for (const auto& [name, text] :
-             {std::pair{"eta", "0.4"}, {"samples", "4000"}, {"epochs", "3"}, {"learning_rate", "0.005"}}) {
+        for (const auto& [name, text] : {std::pair{"dimension", "1"},
+                                         {"eta", "0.4"},
+                                         {"samples", "4000"},
+                                         {"epochs", "3"},
+                                         {"learning_rate", "0.005"}}) {
             driver.type(name, text);
         }
         QVERIFY(driver.settle());
+        QVERIFY2(!driver.session().problem(),
+                 driver.session().problem() ? driver.session().problem()->what() : "");
         QVERIFY(driver.run().outcome == Outcome::Completed);
         QVERIFY(driver.run().training.summary->truth->kl ==
                 Pipeline().run(driver.settings()).training.summary->truth->kl);
