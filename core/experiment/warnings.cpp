@@ -16,7 +16,8 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
     if (run.process && !run.settings.isMeasured()) {
         double missed = 0;
         for (std::size_t k = 0; k < run.process->dimension(); ++k) {
-            const Interval visited = run.dataset->geometry.range[k];
+            // The margin is for a pole of π, whose mass lies closer to its end than any path comes.
+            const Interval visited = run.dataset->geometry.range[k].padded(1e-3);
             const Law& law = run.process->stationary(k);
             missed = std::max(missed, law.cdf(visited.low) + 1 - law.cdf(visited.high));
         }

@@ -75,7 +75,7 @@ Framing Framing::of(const Snapshot& run, const Settings& asked) {
         if (framing.axes[0] == framing.axes[1]) framing.axes[1] = (framing.axes[0] + 1) % d;
     }
     framing.ranges = {drawnRange(run, framing.axes[0]), drawnRange(run, framing.axes[1])};
-    framing.start.assign(d, typicalPlace(run, quantileOf(run, 0.84, 0), 0));
+    framing.start.assign(d, framing.ranges[0].clamp(typicalPlace(run, quantileOf(run, 0.84, 0), 0)));
     if (asked.x0 && framing.ranges[0].contains(*asked.x0)) framing.start[framing.axes[0]] = *asked.x0;
     if (d == 1) return framing;
     const bool onPlane = run.process && run.process->plane();

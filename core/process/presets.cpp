@@ -56,7 +56,7 @@ std::span<const Preset> presets() {
          {{"k", 1, {0.1, 5}}, {"m", 1, {0.1, 3}}, {"s", 0.7, {0.1, 2}}},
          "s*sqrt(x)"},
         {"jacobi",
-         "Itô: Jacobi (Wright–Fisher)",
+         "Itô: Jacobi",
          "k*(m - x)",
          {{"k", 1, {0.1, 5}}, {"m", 0.4, {0.1, 0.9}}, {"s", 0.6, {0.1, 1.5}}},
          "s*sqrt(x*(1 - x))"},
