@@ -105,6 +105,21 @@ SweepRequest sweepFrom(const Flags& flags) {
     return request;
 }
 
+/// What the experiment file has besides its settings.
+void takeFromExperiment(Invocation& invocation) {
+    Experiment experiment = Experiment::read(*invocation.experiment);
+    invocation.depiction = experiment.depiction;
+    const bool isOwnData = experiment.settings.dataFiles() == invocation.settings.dataFiles();
+    const std::optional<std::string> moved = experiment.movedData();
+    if (moved && isOwnData && invocation.command != Command::Window)
+        throw InputError(
+            "experiment",
+            fmt::format("Its data, {}, has moved or is gone. Say where it is now with --data FILE.",
+                        inQuotes(*moved)));
+    experiment.settings = invocation.settings;
+    if (moved || isOwnData) invocation.dataWarning = experiment.changedData();
+}
+
 }  // namespace
 
 std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
@@ -145,10 +160,12 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     flags.add(simulate, "--out", "FILE",
               "Write the path as CSV or .npy; without this, only a summary is printed");
     flags.add(simulate, "--paths", "N", "Simulate N independent paths, and give the CSV a path column");
-    add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
-        {"Process", "Measured series", "Learning"})
-        .add_flag("--baselines", invocation.baselines,
-                  "Also fit and score Euler, a linear Gaussian, a histogram and a KDE");
+    CLI::App& learn = add(Command::Learn, "learn", "Learn the kernel by contrast, and score it",
+                          {"Process", "Measured series", "Learning"});
+    learn.add_flag("--checks", invocation.checks,
+                   "Also check the kernel without a truth: baselines, calibration and Chapman–Kolmogorov");
+    learn.add_flag("--baselines", invocation.baselines,
+                   "Also fit and score Euler, a linear Gaussian, a histogram and a KDE");
     CLI::App& mixing =
         add(Command::Mixing, "mixing", "How fast the process forgets its start", {"Process", "Start"});
     flags.add(mixing, "--times", "T,T", fmt::format("The times at which to report β [{}]", usualTimes));
@@ -210,7 +227,7 @@ std::optional<Invocation> readCommandLine(int argc, const char* const* argv) {
     invocation.save = flags.last("--save");
     invocation.at = flags.last("--at");
     invocation.out = flags.last("--out");
-    if (invocation.experiment) invocation.depiction = Experiment::read(*invocation.experiment).depiction;
+    if (invocation.experiment) takeFromExperiment(invocation);
     invocation.threads = countFrom(flags, "threads", 4096);
     invocation.paths = countFrom(flags, "paths", limits::observations);
     return invocation;

@@ -60,7 +60,8 @@ struct Invocation {
     Settings settings{};
     std::vector<std::string> files{};  ///< For the window to open, or lessons to check.
     std::optional<std::string> experiment{};
-    std::optional<Depiction> depiction{};  ///< If that came with a figure.
+    std::optional<std::string> dataWarning{};  ///< If that experiment's data has changed.
+    std::optional<Depiction> depiction{};      ///< If that came with a figure.
     std::optional<std::string> save{};
     std::optional<std::string> at{};
     std::optional<std::string> lawFile{};  ///< What --u was read from.
@@ -79,6 +80,7 @@ struct Invocation {
     std::vector<std::string> parts{};
     bool alsoLearn = false;
     bool baselines = false;
+    bool checks = false;
     bool json = false;
 };
 

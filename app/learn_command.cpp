@@ -2,29 +2,34 @@
 
 #include "app/commands.h"
 #include "app/progress_bar.h"
+#include "app/trust_report.h"
 #include "core/base/text.h"
 #include "core/baseline/baselines.h"
 #include "core/contrast/pair_supply.h"
+#include "core/data/series_file.h"
 #include "core/experiment/pipeline.h"
 #include "core/experiment/warnings.h"
 #include "core/learn/bootstrap.h"
-#include "core/series/series_file.h"
 
 namespace driftlab::app {
 namespace {
 
 void describeData(const Snapshot& run, Report& report) {
     const Series& series = *run.series;
-    const std::size_t transitions = series.transitionCount(run.dataset->lag, series.whole());
-    report["observations"] = series.size();
+    const Measurement::AsRead counted =
+        run.measurement ? run.measurement->asRead
+                        : Measurement::AsRead{series.size(), series.segments, meanOf(series.values)};
+    const std::size_t transitions = counted.transitions(run.dataset->lag);
+    report["observations"] = counted.observations;
     report["transitions"] = transitions;
-    report["segments"] = series.segments.size();
-    report["mean"] = meanOf(series.values);
+    report["segments"] = counted.segments.size();
+    report["mean"] = counted.mean;
     const std::size_t trainingPairs = PairSupply(*run.task).size();
     report["training_pairs"] = trainingPairs;
     report["held_out_pairs"] = run.task->heldOut.size();
-    report.say("Observations", fmt::format("{} of {}, with mean {}", countText(series.size()), series.title(),
-                                           stateText(meanOf(series.values), 5)));
+    report.say("Observations", fmt::format("{} of {}, with mean {}", countText(counted.observations),
+                                           series.title(), stateText(counted.mean, 5)));
+    if (run.measurement) describeMeasurement(*run.measurement, report);
     report.say("Transitions", countText(transitions));
     report.say("Pairs", fmt::format("{} to train on, {} held out", countText(trainingPairs),
                                     countText(run.task->heldOut.size())));
@@ -126,7 +131,10 @@ Report learn(const Invocation& invocation) {
     describeScores(run, report);
     const LearnedKernel& kernel = *run.training.checkpoints.back().kernel;
     const std::vector<double> density = kernel.density(at, LearnedKernel::Precision::Report);
-    if (invocation.baselines) describeBaselines(run, report);
+    if (run.diagnosis || invocation.checks) describeDiagnosis(run, report);
+    describeModel(run, report);
+    if (invocation.checks) describeChecks(run, report);
+    if (invocation.baselines || invocation.checks) describeBaselines(run, report);
     report.sayDensities(at, density);
     if (!run.replicates.empty()) describeBand(run, at, density, report);
     return report;

@@ -43,8 +43,10 @@ bool areOneFile(const std::string& a, const std::string& b) {
 /// An experiment may be saved over itself, but no other file of a command is ever replaced by an output.
 void protectFiles(const Invocation& invocation) {
     std::vector<std::string> used = invocation.sweep.from;
-    used.insert(used.end(), {invocation.settings.data, invocation.settings.matrix, invocation.settings.words,
-                             invocation.lawFile.value_or(""), invocation.at.value_or(""),
+    for (Settings settings = invocation.settings; const Setting& setting : declaredSettings()) {
+        for (const std::string* file : setting.files(settings)) used.push_back(*file);
+    }
+    used.insert(used.end(), {invocation.lawFile.value_or(""), invocation.at.value_or(""),
                              invocation.exporting.pinned.value_or("")});
     used.insert(used.end(), invocation.files.begin(), invocation.files.end());
     // A figure is not an experiment file, though it can stand for one.
@@ -79,7 +81,8 @@ int run(const Invocation& invocation) {
 
     protectFiles(invocation);
     if (invocation.save) requireWritable(*invocation.save, "save");
-    const Report report = runSubcommand(invocation);
+    Report report = runSubcommand(invocation);
+    if (invocation.dataWarning) report.warn(*invocation.dataWarning);
     if (invocation.save) saveExperiment(*invocation.save, resolved(invocation.settings));
     report.print(invocation.json);
     return report.hasFailed() ? otherFailure : 0;

@@ -4,9 +4,9 @@
 #include "app/progress_bar.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/data/series_file.h"
 #include "core/formula/printer.h"
 #include "core/process/state_space.h"
-#include "core/series/series_file.h"
 #include "core/series/simulate.h"
 
 namespace driftlab::app {

@@ -8,10 +8,10 @@
 
 namespace driftlab::app {
 
-/// A command's result, for a script and for a person.
 /// "1.5", or "(1.5, 2)".
 std::string stateText(const State& state, int digits);
 
+/// A command's result, for a script and for a person.
 class Report {
 public:
     using Json = nlohmann::ordered_json;

@@ -15,7 +15,7 @@ namespace {
 std::string typeOf(const Setting& setting) {
     if (!setting.choices.empty()) return joined(setting.choices, "|");
     if (setting.key == "constants") return "NAME=NUMBER";
-    if (setting.key == "data" || setting.key == "matrix" || setting.key == "words") return "FILE";
+    if (setting.namesFiles) return "FILE";
     if (setting.key == "u") return "FILE|TEXT";
     if (setting.key == "hidden") return "N,N";
     if (std::holds_alternative<std::string Settings::*>(setting.member)) return "TEXT";
@@ -79,10 +79,12 @@ void addSettings(CLI::App& command, Flags& flags, const std::vector<std::string>
         const std::string usual = setting.text({});
         if (setting.isSwitch()) {
             command.add_flag(setting.flag(), setting.help)->group(group);
-        } else {
-            flags.add(command, setting.flag(), typeOf(setting),
-                      setting.help + (usual.empty() ? "" : " [" + usual + "]"), group);
+            continue;
         }
+        CLI::Option* option = flags.add(command, setting.flag(), typeOf(setting),
+                                        setting.help + (usual.empty() ? "" : " [" + usual + "]"),
+                                        setting.key == "more_data" ? "" : group);
+        if (setting.key == "data") option->allow_extra_args()->type_name("FILE...");
     }
     flags.add(command, "--experiment", "FILE",
               "Read the settings from an experiment file; flags win over it");
@@ -114,6 +116,11 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
             command.count(setting.flag()) > 0 && setting.differs(settings, {})) {
             throw InputError(setting.key, "This applies to a measured series, so it needs --data FILE.");
         }
+    }
+    if (flags.last("--data")) {
+        std::vector<std::string> files = flags.all("--data");
+        std::ranges::copy(flags.all("--more-data"), std::back_inserter(files));
+        settings.setDataFiles(files);
     }
     if (flags.last("--entries") && !flags.last("--matrix")) settings.matrix.clear();
     if (flags.last("--matrix") || flags.last("--entries")) {

@@ -20,6 +20,13 @@ int openWindow(const Invocation& invocation) {
     const Application application(Application::Display::Needed);
     ui::dressApplication();
     ui::MainWindow window(invocation.settings);
+    window.resume(files.empty() && invocation.settings == Settings());
+    window.show();
+    if (invocation.experiment) {
+        Experiment experiment = Experiment::read(*invocation.experiment);
+        experiment.settings = invocation.settings;
+        if (experiment.movedData() || invocation.dataWarning) window.files().data().check(experiment);
+    }
     if (!files.empty()) {
         window.files().openPaths(files);
         // A figure opens paused, at its own moment.
@@ -27,7 +34,6 @@ int openWindow(const Invocation& invocation) {
             if (!playback.isPaused()) playback.restart();
         });
     }
-    window.show();
     return QApplication::exec();
 }
 

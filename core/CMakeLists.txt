@@ -5,6 +5,7 @@ find_package(hwy REQUIRED)
 find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-serial REQUIRED)
 
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -15,7 +16,7 @@ compile_by_folder(driftlab_core ${sources})
 target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(driftlab_core
     PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Eigen3::Eigen ${OPENBLAS_LIBRARY} TBB::tbb)
+    PRIVATE Eigen3::Eigen ${OPENBLAS_LIBRARY} OpenSSL::Crypto TBB::tbb)
 target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERSION}")
 
 set(word_list ${PROJECT_SOURCE_DIR}/resources/words.txt)

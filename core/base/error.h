@@ -23,4 +23,10 @@ private:
     std::optional<std::size_t> position_;
 };
 
+/// A reason to distrust a result, and the key of the setting that would cure it.
+struct Warning {
+    std::string field;
+    std::string message;
+};
+
 }  // namespace driftlab

@@ -21,6 +21,13 @@ public:
     /// Points on the line.
     explicit Points(std::vector<double> values) : size_(values.size()), values_(std::move(values)) {}
 
+    static Points ofAxes(std::vector<std::vector<double>> axes) {
+        if (axes.size() == 1) return Points(std::move(axes.front()));
+        Points points(axes.front().size(), axes.size());
+        for (std::size_t k = 0; k < axes.size(); ++k) std::ranges::copy(axes[k], points.axis(k).begin());
+        return points;
+    }
+
     /// `count` copies of one state.
     static Points repeating(const State& state, std::size_t count) {
         Points points(count, state.size());

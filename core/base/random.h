@@ -26,6 +26,7 @@ enum class Purpose : std::uint64_t {
     Negatives = 16,
     Resampling = 17,
     Cubature = 18,
+    Rounding = 19,
 };
 
 /// A SplitMix64 stream keyed by seed, purpose and index, so that no result depends on which thread drew it.

@@ -9,7 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/series/line_reader.h"
+#include "core/data/line_reader.h"
 
 namespace driftlab {
 namespace {

@@ -52,6 +52,17 @@ void requireEnoughTransitions(std::size_t transitions, const std::string& field)
 Dataset Dataset::of(std::shared_ptr<const Series> series, std::size_t lag, double heldOutShare) {
     const std::string field = lag > 1 ? "lag" : "data";
     const std::size_t transitions = series->transitionCount(lag, series->whole());
+    if (transitions < limits::fewestTransitions && series->size() > limits::fewestTransitions) {
+        const std::size_t longest = std::ranges::max(series->segments, {}, &Segment::size).size();
+        const std::string cuts = fmt::format(
+            " Missing values, gaps or paths cut it into {} stretches, and the longest has {} rows.",
+            countText(series->segments.size()), countText(longest));
+        throw InputError(field,
+                         fmt::format("Too few samples to learn from: a lag of {} leaves {} pairs in a series "
+                                     "of {} rows, and at least {} are needed.{}",
+                                     countText(lag), countText(transitions), countText(series->size()),
+                                     limits::fewestTransitions, series->segments.size() > 1 ? cuts : ""));
+    }
     requireEnoughTransitions(transitions, field);
     const auto wanted = static_cast<std::size_t>(heldOutShare * static_cast<double>(transitions));
     const std::size_t cut = startOfLast(*series, lag, std::max(wanted, fewestHeldOut));

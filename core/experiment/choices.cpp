@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/contrast/catalogue.h"
 
 namespace driftlab {
@@ -30,7 +31,51 @@ Recipe::Mirror mirrorOf(const Settings& settings) {
     return settings.mirrorPairs == "always" ? Recipe::Mirror::Always : Recipe::Mirror::Never;
 }
 
+Segment rowsOf(std::string_view text) {
+    Segment rows = ReadOptions().rows;
+    if (trimmed(text).empty()) return rows;
+    const std::vector<std::string_view> ends =
+        split(text, text.find(':') != std::string_view::npos ? ':' : '-');
+    if (ends.size() != 2)
+        throw InputError("rows", "Give the first and the last row, as in 100:5000, 100: or :5000, and not " +
+                                     inQuotes(text) + ".");
+    if (!trimmed(ends[0]).empty()) rows.begin = readCount(ends[0], {1, 1e12}, "rows", "The first row") - 1;
+    if (!trimmed(ends[1]).empty())
+        rows.end = readCount(ends[1], {static_cast<double>(rows.begin + 1), 1e12}, "rows", "The last row");
+    return rows;
+}
+
+/// What `choice` stands for, or the type's own default for auto.
+template <class T>
+T meaningOf(const std::string& choice, std::initializer_list<std::pair<std::string_view, T>> meanings) {
+    const auto found = std::ranges::find(meanings, choice, &std::pair<std::string_view, T>::first);
+    return found == meanings.end() ? T() : found->second;
+}
+
 }  // namespace
+
+Spelling spellingOf(const Settings& settings) {
+    return {meaningOf<std::optional<char>>(
+                settings.separator, {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"spaces", ' '}}),
+            meaningOf<Decimal>(settings.decimal, {{"point", Decimal::Point}, {"comma", Decimal::Comma}}),
+            meaningOf<std::optional<bool>>(settings.header, {{"yes", true}, {"no", false}}),
+            settings.missing};
+}
+
+ReadOptions readOptionsOf(const Settings& settings) {
+    return {.column = settings.column,
+            .logarithm = settings.transform.starts_with("log"),
+            .reverse = settings.reverse,
+            .secondColumn = settings.columnY,
+            .difference = settings.transform.ends_with("difference"),
+            .timeColumn = settings.timeColumn,
+            .rows = rowsOf(settings.rows),
+            .spelling = spellingOf(settings),
+            .dateOrder = meaningOf<DateOrder>(settings.dateOrder, {{"day-first", DateOrder::DayFirst},
+                                                                   {"month-first", DateOrder::MonthFirst}}),
+            .cutOutliers = settings.outliers == "cut",
+            .spreadRounding = settings.rounding == "spread"};
+}
 
 Recipe recipeOf(const Settings& settings) {
     const bool efficient = fitsEfficiently(settings);

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "core/data/file_rows.h"
 #include "core/experiment/settings.h"
 #include "core/learn/learner.h"
 
 /// What the settings come to, once each `auto` has followed the recipe.
 namespace driftlab {
 
+Spelling spellingOf(const Settings& settings);
+/// Throws an InputError if the range of rows cannot be read.
+ReadOptions readOptionsOf(const Settings& settings);
 Recipe recipeOf(const Settings& settings);
 TrainingOptions trainingOptions(const Settings& settings);
 

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/data/data_store.h"
 #include "core/experiment/choices.h"
+#include "core/experiment/data_records.h"
 #include "core/experiment/settings_json.h"
 
 namespace driftlab {
@@ -79,12 +82,16 @@ Depiction depictionFrom(const Json& json, const fs::path& home) {
     }
 }
 
-std::string dumped(const Experiment& experiment, const fs::path& home, int indent) {
+std::string dumped(const Experiment& experiment, const fs::path& home, bool inPicture) {
     Json file{{"format", formatName}, {"version", experimentFormatVersion}};
     file["settings"] = jsonOfSettings(experiment.settings, home);
     if (experiment.depiction) file["figure"] = jsonOfDepiction(*experiment.depiction, home);
+    if (experiment.settings.isMeasured()) {
+        const std::size_t room = inPicture ? limits::embeddedInPictureBytes : limits::embeddedBytes;
+        file["data_files"] = recordsOfData(experiment.settings, room, experiment.depiction.has_value());
+    }
     try {
-        return file.dump(indent);
+        return file.dump(inPicture ? -1 : 2);
     } catch (const Json::type_error&) {
         throw InputError("save",
                          "The experiment cannot be saved, because a file or column name in it is not UTF-8.");
@@ -103,6 +110,8 @@ Experiment Experiment::read(const fs::path& path) {
         // Version 1 had no auto for the loss, and only the recipe for which that is the squared one.
         if (file["version"] < 2) experiment.settings = withUsualLossAsAuto(experiment.settings);
         if (file.contains("figure")) experiment.depiction = depictionFrom(file["figure"], path);
+        if (file.contains("data_files"))
+            experiment.checksums = findRecordedData(experiment.settings, file["data_files"], path);
         return experiment;
     } catch (const InputError& error) {
         throw InputError("experiment", fmt::format("Cannot open the experiment {}. {}",
@@ -110,12 +119,45 @@ Experiment Experiment::read(const fs::path& path) {
     }
 }
 
+std::optional<std::string> Experiment::movedData() const {
+    for (std::error_code absent; const std::string& file : settings.dataFiles()) {
+        if (!fs::exists(file, absent)) return file;
+    }
+    return std::nullopt;
+}
+
+void Experiment::relocateData(const fs::path& place) {
+    std::vector<std::string> files = settings.dataFiles();
+    bool isFirst = true;
+    for (std::error_code absent; std::string & file : files) {
+        if (fs::exists(file, absent)) continue;
+        const fs::path neighbour = place.parent_path() / fs::path(file).filename();
+        if (std::exchange(isFirst, false)) {
+            file = place;
+        } else if (fs::exists(neighbour, absent)) {
+            file = neighbour;
+        }
+    }
+    settings.setDataFiles(files);
+}
+
+std::optional<std::string> Experiment::changedData() const {
+    const std::vector<std::string> files = settings.dataFiles();
+    for (std::size_t i = 0; i < std::min(files.size(), checksums.size()); ++i) {
+        if (!checksums[i].empty() && checksumOf(files[i]).value_or(checksums[i]) != checksums[i])
+            return inQuotes(fs::path(files[i]).filename().string()) +
+                   " is not the data that the experiment was saved with: its checksum has changed, and so "
+                   "may the results.";
+    }
+    return std::nullopt;
+}
+
 std::string Experiment::text(const fs::path& home) const {
-    return dumped(*this, home, 2) + '\n';
+    return dumped(*this, home, false) + '\n';
 }
 
 std::string Experiment::stamp(const fs::path& home) const {
-    return std::string(stampStart) + percentEncoded(dumped(*this, home, -1), ";<>&\"'") + ';';
+    return std::string(stampStart) + percentEncoded(dumped(*this, home, true), ";<>&\"'") + ';';
 }
 
 void saveExperiment(const fs::path& path, const Settings& settings) {

@@ -38,10 +38,18 @@ struct Depiction {
 struct Experiment {
     Settings settings;
     std::optional<Depiction> depiction{};  ///< If it came with a figure.
+    std::vector<std::string> checksums{};  ///< Of its data files when it was saved, if it has been read.
 
     /// Reads an experiment file, an exported picture, or exported numbers with their experiment beside them.
     /// Throws an InputError for `experiment` if it is broken, or is from a newer version.
     static Experiment read(const std::filesystem::path& path);
+
+    /// The first of its data files that is not there.
+    [[nodiscard]] std::optional<std::string> movedData() const;
+    /// Looks for each of those at `place`, and then under its own name in the same folder.
+    void relocateData(const std::filesystem::path& place);
+    /// A warning, if a data file is not as it was when the experiment was saved.
+    [[nodiscard]] std::optional<std::string> changedData() const;
 
     /// As JSON, for a file at `home`. Throws an InputError for `save`.
     [[nodiscard]] std::string text(const std::filesystem::path& home) const;

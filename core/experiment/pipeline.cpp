@@ -9,15 +9,16 @@
 #include "core/experiment/constants.h"
 #include "core/experiment/training_run.h"
 #include "core/learn/bootstrap.h"
-#include "core/series/series_file.h"
 #include "core/series/simulate.h"
 
 namespace driftlab {
 namespace {
 
-std::filesystem::file_time_type timeOfWriting(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::last_write_time(path, ignored);
+std::vector<std::filesystem::file_time_type> timesOfWriting(const Settings& settings) {
+    std::vector<std::filesystem::file_time_type> times;
+    for (std::error_code ignored; const std::string& file : settings.dataFiles())
+        times.push_back(std::filesystem::last_write_time(file, ignored));
+    return times;
 }
 
 InputError divergence(const Settings& settings) {
@@ -116,13 +117,16 @@ Snapshot Pipeline::reusable(const Settings& settings) const {
         if (!changed(Stage::Lag)) next.truth = state_.truth;
     }
     const bool sameSource = settings.isMeasured()
-                                ? timeOfWriting(settings.data) == dataTime_
+                                ? timesOfWriting(settings) == dataTimes_
                                 : next.process && !changed(Stage::Lag) && !changed(Stage::Series);
     if (!sameSource || changed(Stage::Data)) return next;
+    next.measurement = state_.measurement;
     next.series = state_.series;
     next.integrator = state_.integrator;
-    if (settings.lag == state_.settings.lag && settings.heldOut == state_.settings.heldOut)
+    if (settings.lag == state_.settings.lag && settings.heldOut == state_.settings.heldOut) {
         next.dataset = state_.dataset;
+        next.diagnosis = state_.diagnosis;
+    }
 
     if (changed(Stage::Process) || changed(Stage::Lag) || changed(Stage::Series) || changed(Stage::Pairs))
         return next;
@@ -159,20 +163,22 @@ ContrastChoice Pipeline::prepare(Snapshot& next) {
         planSteps(*next.process, settings.eta, settings.samples);
         return choice;
     }
-    const auto writtenAt = timeOfWriting(settings.data);
+    const auto writtenAt = timesOfWriting(settings);
     if (!next.series) {
         const Job job{
             stop_, [&](double fraction) {
                 if (observer_)
                     observer_({.settings = settings, .phase = Phase::Reading, .progress = fraction});
             }};
-        const ReadOptions options{settings.column, settings.transform == "log", settings.reverse,
-                                  settings.columnY};
-        next.series = std::make_shared<const Series>(readSeries(settings.data, options, job));
+        next.measurement = std::make_shared<const Measurement>(
+            Measurement::read(settings.dataFiles(), readOptionsOf(settings), job));
+        next.series = next.measurement->series;
     }
     if (!next.dataset) next.dataset = datasetOf(next);
+    if (!next.diagnosis && !previewing_)
+        next.diagnosis = std::make_shared<const Diagnosis>(Diagnosis::of(*next.dataset, {stop_}));
     requireAffordable(settings, next.series->size());
-    dataTime_ = writtenAt;
+    dataTimes_ = writtenAt;
     return choice;
 }
 

@@ -48,7 +48,7 @@ private:
 
     std::size_t checkpoints_;
     Snapshot state_;
-    std::filesystem::file_time_type dataTime_;
+    std::vector<std::filesystem::file_time_type> dataTimes_;
     std::stop_token stop_;
     Observer observer_;
     bool previewing_ = false;

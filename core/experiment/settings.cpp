@@ -59,6 +59,10 @@ std::string write(const std::vector<std::size_t>& values) {
     return joined(parts, ",");
 }
 
+std::string write(const std::vector<std::string>& lines) {
+    return joined(lines, "\n");
+}
+
 std::string write(const Constants& constants) {
     std::vector<std::string> parts;
     for (const auto& [name, value] : constants) parts.push_back(name + "=" + write(value));
@@ -117,6 +121,12 @@ void read(const Setting& setting, std::string_view text, std::vector<std::size_t
     }
 }
 
+void read(const Setting& /*setting*/, std::string_view text, std::vector<std::string>& lines) {
+    const std::vector<std::string_view> parts = split(text, '\n');
+    lines.assign(parts.begin(), parts.end());
+    std::erase(lines, "");
+}
+
 void read(const Setting& setting, std::string_view text, Constants& constants) {
     if (text.empty()) return;
     for (const std::string_view part : split(text, ',')) {
@@ -170,6 +180,26 @@ void Settings::forgetProcess() {
     y0.reset();
 }
 
+void Settings::forgetData() {
+    for (const Setting& setting : declaredSettings()) {
+        if (setting.stage == Stage::Data) setting.copy({}, *this);
+    }
+    embedData = false;
+    lag = 1;
+}
+
+std::vector<std::string> Settings::dataFiles() const {
+    if (data.empty()) return {};
+    std::vector<std::string> files = moreData;
+    files.insert(files.begin(), data);
+    return files;
+}
+
+void Settings::setDataFiles(const std::vector<std::string>& files) {
+    data = files.front();
+    moreData.assign(files.begin() + 1, files.end());
+}
+
 std::string Setting::flag() const {
     std::string name = key == "constants" ? "set" : key;
     std::ranges::replace(name, '_', '-');
@@ -193,6 +223,18 @@ void Setting::assign(Settings& settings, std::string_view text) const {
             settings.*pointer = std::move(value);
         },
         member);
+}
+
+std::vector<std::string*> Setting::files(Settings& settings) const {
+    if (!namesFiles) return {};
+    std::vector<std::string*> paths;
+    if (const auto* one = std::get_if<std::string Settings::*>(&member)) {
+        if (!(settings.**one).empty()) paths.push_back(&(settings.**one));
+        return paths;
+    }
+    for (std::string& path : settings.*std::get<std::vector<std::string> Settings::*>(member))
+        paths.push_back(&path);
+    return paths;
 }
 
 void Setting::copy(const Settings& from, Settings& to) const {

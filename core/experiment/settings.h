@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -27,10 +26,21 @@ struct Settings {
     std::uint64_t seed = 1;
 
     std::string data{};
+    std::vector<std::string> moreData{};
     std::string column{};
     std::string columnY{};
+    std::string timeColumn = "auto";
     std::string transform = "none";
     bool reverse = false;
+    std::string rows{};
+    std::string missing{};
+    std::string separator = "auto";
+    std::string decimal = "auto";
+    std::string header = "auto";
+    std::string dateOrder = "auto";
+    std::string outliers = "cut";
+    std::string rounding = "spread";
+    bool embedData = false;
     std::uint64_t lag = 1;
 
     std::string q = "gaussian";
@@ -76,8 +86,9 @@ struct Settings {
     std::uint64_t budget = 20;
     std::string words{};
 
-    /// The settings that name a file.
-    [[nodiscard]] std::array<std::string*, 3> files() { return {&data, &matrix, &words}; }
+    /// `data`, and then `moreData`.
+    [[nodiscard]] std::vector<std::string> dataFiles() const;
+    void setDataFiles(const std::vector<std::string>& files);
     [[nodiscard]] bool isMeasured() const { return !data.empty(); }
     [[nodiscard]] bool hasOwnDrift() const { return !drift.empty() || !sigma.empty(); }
     /// `f`, or the double well if nothing else is named. Nothing for a drift and σ, or for data alone.
@@ -89,6 +100,8 @@ struct Settings {
     [[nodiscard]] std::size_t stateDimension() const;
     /// Leaves the default process, and drops what was chosen for the one before.
     void forgetProcess();
+    /// Drops the data, and all that was chosen for reading it.
+    void forgetData();
 
     bool operator==(const Settings&) const = default;
 };
@@ -102,7 +115,8 @@ struct Setting {
     using Member =
         std::variant<std::string Settings::*, double Settings::*, std::optional<double> Settings::*,
                      std::uint64_t Settings::*, std::optional<std::uint64_t> Settings::*, bool Settings::*,
-                     std::vector<std::size_t> Settings::*, Constants Settings::*>;
+                     std::vector<std::size_t> Settings::*, std::vector<std::string> Settings::*,
+                     Constants Settings::*>;
 
     std::string key;
     std::string label;
@@ -113,6 +127,7 @@ struct Setting {
     std::optional<Interval> slider{};    ///< What is worth exploring, on a logarithmic scale.
     std::vector<std::string> choices{};  ///< What a word may be.
     std::string_view topic{};            ///< Its heading in the help, where the stage does not say.
+    bool namesFiles = false;
     bool (*applies)(const Settings&) = [](const Settings&) { return true; };
 
     [[nodiscard]] std::string flag() const;
@@ -124,6 +139,8 @@ struct Setting {
     /// Reads `text` into `settings`; for the constants, it adds to them. Throws an InputError that names the
     /// setting, the value and the rule, and then leaves `settings` as they were.
     void assign(Settings& settings, std::string_view text) const;
+    /// The paths that it holds in `settings`, if it names files.
+    [[nodiscard]] std::vector<std::string*> files(Settings& settings) const;
     void copy(const Settings& from, Settings& to) const;
     [[nodiscard]] bool differs(const Settings& a, const Settings& b) const;
 };

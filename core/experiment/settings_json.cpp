@@ -32,6 +32,9 @@ std::optional<std::string> textOf(const Json& value, T Settings::* /*member*/) {
         if (value.is_string()) return value.get<std::string>();
     } else if constexpr (std::is_same_v<T, bool>) {
         if (value.is_boolean()) return value.dump();
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+        if (value.is_array() && std::ranges::all_of(value, &Json::is_string))
+            return joined(value.get<T>(), "\n");
     } else if constexpr (std::is_same_v<T, Constants> || std::is_same_v<T, std::vector<std::size_t>>) {
         if (value.type() != Json(T()).type()) return std::nullopt;
         std::vector<std::string> parts;
@@ -62,7 +65,11 @@ Json jsonOf(const std::optional<T>& value) {
 Json parseJson(const std::string& text) {
     if (text.size() > limits::experimentBytes) fail("It is too large.");
     try {
-        return Json::parse(text);
+        // Copying and printing a value recurse, so depth would exhaust the stack.
+        return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+            if (depth > static_cast<int>(limits::jsonNesting)) fail("It is nested too deeply.");
+            return true;
+        });
     } catch (const Json::parse_error& error) {
         const std::string_view before = std::string_view(text).substr(0, error.byte);
         fail(fmt::format("It is not valid JSON, from line {} on.", 1 + std::ranges::count(before, '\n')));
@@ -85,20 +92,18 @@ void requireFormat(const Json& file, const std::string& format, int newest, cons
 }
 
 Json jsonOfSettings(Settings settings, const fs::path& home) {
-    for (std::string* file : settings.files()) {
-        if (!file->empty())
-            *file = (folderOf(*file) / fs::path(*file).filename()).lexically_proximate(folderOf(home));
-    }
     Json values;
-    for (const Setting& setting : declaredSettings())
+    for (const Setting& setting : declaredSettings()) {
+        for (std::string* file : setting.files(settings))
+            *file = (folderOf(*file) / fs::path(*file).filename()).lexically_proximate(folderOf(home));
         values[setting.key] =
             std::visit([&](auto member) { return jsonOf(settings.*member); }, setting.member);
+    }
     return values;
 }
 
 Settings withJson(Settings settings, const Json& values, const fs::path& home) {
     if (!values.is_object()) fail("It has no settings.");
-    Settings before = settings;
     for (const auto& item : values.items()) {
         const Setting* setting = settingWithKey(item.key());
         if (setting == nullptr) fail(fmt::format("It has an unknown setting, {}.", inQuotes(item.key())));
@@ -106,10 +111,8 @@ Settings withJson(Settings settings, const Json& values, const fs::path& home) {
             std::visit([&](auto member) { return textOf(item.value(), member); }, setting->member);
         if (!text) fail(fmt::format("Its setting '{}' has a value of the wrong type.", setting->key));
         setting->assign(settings, *text);
-    }
-    for (std::size_t i = 0; i < settings.files().size(); ++i) {
-        std::string& file = *settings.files().at(i);
-        if (!file.empty() && file != *before.files().at(i)) file = (folderOf(home) / file).lexically_normal();
+        for (std::string* file : setting->files(settings))
+            *file = (folderOf(home) / *file).lexically_normal();
     }
     return settings;
 }

@@ -8,8 +8,10 @@
 
 #include "core/analysis/scorer.h"
 #include "core/base/error.h"
+#include "core/data/measurement.h"
 #include "core/experiment/settings.h"
 #include "core/series/integrator.h"
+#include "core/trust/diagnosis.h"
 
 namespace driftlab {
 
@@ -51,9 +53,11 @@ struct Snapshot {
     std::shared_ptr<const Process> process{};
     std::shared_ptr<const Modes> modes{};
     std::shared_ptr<const TrueKernel> truth{};
+    std::shared_ptr<const Measurement> measurement{};
     std::shared_ptr<const Series> series{};
     std::shared_ptr<const Integrator> integrator{};
     std::shared_ptr<const Dataset> dataset{};
+    std::shared_ptr<const Diagnosis> diagnosis{};  ///< For a measured series.
     std::shared_ptr<const Task> task{};
     std::shared_ptr<const Scorer> scorer{};
     Training training{};

@@ -7,10 +7,21 @@
 #include "core/base/text.h"
 
 namespace driftlab {
+namespace {
 
-std::vector<Warning> warningsAbout(const Snapshot& run) {
+Warning mismatchWithModel(const Snapshot& run) {
+    const Timing& timing = run.measurement->timing;
+    const auto lag = static_cast<double>(run.settings.lag);
+    const bool clockDiffers =
+        !timing.column.empty() && std::abs(lag * timing.sampling.step / run.settings.eta - 1) > 0.02;
+    return {"eta", fmt::format("The data's kernel is far from that of f at η = {}. Check f, and that η "
+                               "is the time that one lag of the data takes{}.",
+                               exactText(run.settings.eta),
+                               clockDiffers ? ", which by its clock is " + timing.spanText(lag) : "")};
+}
+
+std::vector<Warning> warningsAboutResult(const Snapshot& run) {
     std::vector<Warning> warnings;
-    if (!run.training.summary || run.isPreview) return warnings;
     const Scores& scores = *run.training.summary;
 
     if (run.process && !run.settings.isMeasured()) {
@@ -29,11 +40,7 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
             return warnings;  // Any other fault would follow from this one.
         }
     }
-    if (run.truth && run.settings.isMeasured() && scores.truth->kl > 0.1) {
-        return {{"eta", fmt::format("The data's kernel is far from that of f at η = {}. Check f, and that η "
-                                    "is the time that one lag of the data takes.",
-                                    exactText(run.settings.eta))}};
-    }
+    if (run.truth && run.measurement && scores.truth->kl > 0.1) return {mismatchWithModel(run)};
     const std::optional<References>& references = run.scorer->references();
     if (references && references->uncovered > 0.02) {
         warnings.push_back({"q", fmt::format("{} of the transitions end where q has almost no mass, so the "
@@ -53,6 +60,19 @@ std::vector<Warning> warningsAbout(const Snapshot& run) {
                             "The classifier does much worse on held-out pairs than on its own. It has too "
                             "few samples for so many epochs, or the series is not stationary."});
     }
+    return warnings;
+}
+
+}  // namespace
+
+std::vector<Warning> warningsAbout(const Snapshot& run) {
+    std::vector<Warning> warnings;
+    const auto add = [&](const std::vector<Warning>& more) {
+        warnings.insert(warnings.end(), more.begin(), more.end());
+    };
+    if (run.measurement) add(run.measurement->warnings);
+    if (run.diagnosis) add(run.diagnosis->warnings());
+    if (run.training.summary && !run.isPreview) add(warningsAboutResult(run));
     return warnings;
 }
 

@@ -7,12 +7,7 @@
 
 namespace driftlab {
 
-/// A reason to distrust a completed run, and the setting that would cure it.
-struct Warning {
-    std::string field;
-    std::string message;
-};
-
+/// Those about its data, and once it has completed those about its result.
 std::vector<Warning> warningsAbout(const Snapshot& run);
 
 }  // namespace driftlab

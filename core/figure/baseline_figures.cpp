@@ -4,16 +4,11 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/baseline/baselines.h"
 #include "core/figure/builders.h"
+#include "core/figure/trust_findings.h"
 
 namespace driftlab::figures {
 namespace {
-
-const std::vector<Baseline>& baselinesOf(Scene& scene) {
-    const Snapshot& run = scene.run();
-    return scene.remember({run.dataset, run.truth}, {}, [&] { return fitBaselines(run, scene.job()); });
-}
 
 Trace traceFor(const std::vector<Baseline>& all, std::size_t index, Mark mark) {
     const Baseline& baseline = all[index];
@@ -63,13 +58,48 @@ Card tableOf(const Scene& scene, const std::vector<Baseline>& all) {
     return card;
 }
 
+Panel scorePanel(Scene& scene, bool byDivergence) {
+    Panel panel{"baseline-scores",
+                byDivergence ? "Distance from the true kernel" : "Held-out log-likelihood",
+                {"estimate"},
+                {}};
+    std::vector<double> scores;
+    const auto add = [&](Trace trace, std::optional<double> score) {
+        if (score)
+            trace.add(static_cast<double>(panel.traces.size()),
+                      scores.emplace_back(byDivergence ? std::clamp(*score, 1e-9, 1e200) : *score));
+        panel.x.names.push_back(trace.key == "linear_gaussian" ? "linear" : trace.label);
+        trace.label.clear();
+        panel.traces.push_back(trace);
+    };
+    const std::vector<Baseline>& all = findings::baselines(scene);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        // Euler is often so far off that it would hide the differences between the rest.
+        if (byDivergence || all[i].key != "euler")
+            add(traceFor(all, i, Mark::Dots), byDivergence ? all[i].kl : all[i].heldOutLogLikelihood);
+    }
+    std::optional<double> learned;
+    if (const auto& summary = scene.run().training.summary)
+        learned = byDivergence ? summary->truth->kl : summary->heldOutLogLikelihood;
+    add({"learned", learnedLabel(scene), Role::Learned, Mark::Dots}, learned);
+    if (const std::optional<double> model = byDivergence ? std::nullopt : findings::modelLikelihood(scene))
+        add({"model", "your model", Role::Truth, Mark::Dots}, model);
+
+    panel.x.range = {-0.5, static_cast<double>(panel.traces.size()) - 0.5};
+    const auto [low, high] = std::ranges::minmax(scores);
+    const double margin = std::max(0.01, 0.15 * (high - low));
+    panel.y = byDivergence ? decadeAxis("KL(p* ‖ p)", scores, 250)
+                           : Axis{"mean log p", {low - margin, high + margin}};
+    return panel;
+}
+
 }  // namespace
 
 std::optional<Figure> baselines(Scene& scene) {
     if (!scene.run().scorer) return std::nullopt;
     if (!scene.isOnLine()) {
         std::vector<Marginals> curves{referenceMarginals(scene)};
-        const std::vector<Baseline>& all = baselinesOf(scene);
+        const std::vector<Baseline>& all = findings::baselines(scene);
         for (std::size_t i = 0; i < all.size(); ++i)
             curves.emplace_back(traceFor(all, i, Mark::Line), scene.gridOf(all[i].kernel.logDensity));
         curves.emplace_back(Trace{"learned", learnedLabel(scene), Role::Learned},
@@ -83,7 +113,7 @@ std::optional<Figure> baselines(Scene& scene) {
         return trace.role == Role::Contrast || trace.role == Role::Euler;
     });
     const std::vector<double> places = scene.range().grid(1201);
-    const std::vector<Baseline>& all = baselinesOf(scene);
+    const std::vector<Baseline>& all = findings::baselines(scene);
     for (std::size_t i = 0; i < all.size(); ++i) {
         Trace trace = traceFor(all, i, Mark::Line);
         trace.x = places;
@@ -94,36 +124,14 @@ std::optional<Figure> baselines(Scene& scene) {
     return figure;
 }
 
-std::optional<Figure> baselineScores(Scene& scene) {
-    const Snapshot& run = scene.run();
-    if (!run.scorer) return std::nullopt;
-    const std::vector<Baseline>& all = baselinesOf(scene);
-    Panel panel{.key = "baseline-scores",
-                .title = run.truth ? "Distance from the true kernel" : "Held-out log-likelihood",
-                .x = {"estimate"},
-                .y = {},
-                .card = tableOf(scene, all)};
-    std::vector<double> scores;
-    const auto add = [&](Trace trace, std::optional<double> score) {
-        if (score)
-            trace.add(static_cast<double>(panel.traces.size()),
-                      scores.emplace_back(run.truth ? std::clamp(*score, 1e-9, 1e200) : *score));
-        panel.x.names.push_back(trace.key == "linear_gaussian" ? "linear" : trace.label);
-        trace.label.clear();
-        panel.traces.push_back(trace);
-    };
-    for (std::size_t i = 0; i < all.size(); ++i)
-        add(traceFor(all, i, Mark::Dots), all[i].kl.value_or(all[i].heldOutLogLikelihood));
-    std::optional<double> learned;
-    if (const auto& summary = run.training.summary)
-        learned = run.truth ? summary->truth->kl : summary->heldOutLogLikelihood;
-    add({"learned", learnedLabel(scene), Role::Learned, Mark::Dots}, learned);
+Panel rivalLikelihoods(Scene& scene) {
+    return scorePanel(scene, false);
+}
 
-    panel.x.range = {-0.5, static_cast<double>(panel.traces.size()) - 0.5};
-    const auto [low, high] = std::ranges::minmax(scores);
-    const double margin = std::max(0.01, 0.15 * (high - low));
-    panel.y =
-        run.truth ? decadeAxis("KL(p* ‖ p)", scores, 250) : Axis{"mean log p", {low - margin, high + margin}};
+std::optional<Figure> baselineScores(Scene& scene) {
+    if (!scene.run().scorer) return std::nullopt;
+    Panel panel = scorePanel(scene, scene.run().truth != nullptr);
+    panel.card = tableOf(scene, findings::baselines(scene));
     return Figure{panel};
 }
 

@@ -1,9 +1,10 @@
 #include "core/figure/builders.h"
-#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "core/base/text.h"
 
 namespace driftlab::figures {
 
@@ -102,11 +103,17 @@ Map greyedWithoutData(Scene& scene, Map map) {
 }
 
 std::string timeLabel(const Scene& scene) {
-    return scene.run().process ? "time" : "rows";
+    return scene.run().process ? "time"
+                               : (scene.run().measurement ? scene.run().measurement->timing.label() : "rows");
+}
+
+double rowDuration(const Snapshot& run) {
+    if (run.process) return run.settings.eta / static_cast<double>(run.measurement ? run.settings.lag : 1);
+    return run.measurement ? run.measurement->timing.sampling.step : 1;
 }
 
 double lagDuration(const Snapshot& run) {
-    return run.process ? run.settings.eta : static_cast<double>(run.settings.lag);
+    return run.process ? run.settings.eta : static_cast<double>(run.settings.lag) * rowDuration(run);
 }
 
 double frameDuration(Scene& scene) {

@@ -5,6 +5,7 @@
 
 #include "core/figure/figure.h"
 #include "core/figure/scene.h"
+#include "core/mixing/roll_out.h"
 
 /// Each function gives nothing while the run has not yet come far enough for its figure.
 namespace driftlab::figures {
@@ -50,6 +51,16 @@ std::optional<Figure> autocorrelation(Scene& scene);
 std::optional<Figure> rollOut(Scene& scene);
 std::optional<Figure> learnedLaw(Scene& scene);
 std::optional<Figure> learnedMixing(Scene& scene);
+
+// Whether to trust it
+std::optional<Figure> calibration(Scene& scene);
+std::optional<Figure> chapmanKolmogorov(Scene& scene);
+std::optional<Figure> checks(Scene& scene);
+std::optional<Figure> timescales(Scene& scene);
+std::optional<Figure> wholeSeries(Scene& scene);
+std::optional<Figure> impliedPotential(Scene& scene);
+std::optional<Figure> impliedDrift(Scene& scene);
+std::optional<Figure> impliedNoise(Scene& scene);
 
 // The guarantees
 std::optional<Figure> lemma1(Scene& scene);
@@ -127,8 +138,14 @@ Panel mapPanel(const Scene& scene, std::string title, Map map);
 /// `map`, greyed where training had no data.
 Map greyedWithoutData(Scene& scene, Map map);
 
-/// The axis of time along the series, and the lengths on it of one lag and of one frame of the film.
+/// The checkpoint in view, run forward as a chain.
+const RollOut& rolledOut(Scene& scene);
+/// The held-out log-likelihood of each estimate.
+Panel rivalLikelihoods(Scene& scene);
+
+/// The axis of time along the series, and the lengths on it of one row, one lag and one frame of the film.
 std::string timeLabel(const Scene& scene);
+double rowDuration(const Snapshot& run);
 double lagDuration(const Snapshot& run);
 double frameDuration(Scene& scene);
 

@@ -12,19 +12,12 @@ namespace {
 
 constexpr std::size_t rolledLags = 300;
 
-const RollOut& rolledOut(Scene& scene) {
-    const auto& kernel = scene.checkpoint()->kernel;
-    return scene.remember({kernel}, {}, [&] {
-        return RollOut::of(*kernel, rolledLags, scene.run().settings.seed, scene.job());
-    });
-}
-
 Card chainCard(Scene& scene, const RollOut& chain) {
     const Snapshot& run = scene.run();
     const double lag = lagDuration(run);
     Card card{{{Say::Heading, "The learned chain"},
                {Say::Value, "", {"learned"}},
-               {Say::Value, run.truth ? "Spectral gap λ₁" : "Gap, per row", {typesetText(chain.rate / lag)}},
+               {Say::Value, "Spectral gap λ₁", {typesetText(chain.rate / lag)}},
                {Say::Value, "Relaxation time", {typesetText(lag / chain.rate)}},
                {Say::Value, "β after one lag", {typesetText(chain.beta.front())}}}};
     if (run.truth) {
@@ -48,6 +41,13 @@ Card chainCard(Scene& scene, const RollOut& chain) {
 }
 
 }  // namespace
+
+const RollOut& rolledOut(Scene& scene) {
+    const auto& kernel = scene.checkpoint()->kernel;
+    return scene.remember({kernel}, {}, [&] {
+        return RollOut::of(*kernel, rolledLags, scene.run().settings.seed, scene.job());
+    });
+}
 
 std::optional<Figure> rollOut(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;

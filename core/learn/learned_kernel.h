@@ -20,6 +20,7 @@ public:
         : task_(std::move(task)), classifier_(std::move(classifier)) {}
 
     [[nodiscard]] const Task& task() const { return *task_; }
+    [[nodiscard]] const std::shared_ptr<const Task>& sharedTask() const { return task_; }
     [[nodiscard]] bool isNormalised() const { return classifier_->isNormalised(); }
 
     [[nodiscard]] std::vector<double> logits(const PointPairs& pairs) const {

@@ -144,7 +144,7 @@ Lesson Lesson::parse(const std::string& text, const std::filesystem::path& home)
 }
 
 Lesson Lesson::read(const std::filesystem::path& path) {
-    const std::string text = firstBytes(path, limits::experimentBytes + 1, "lesson");
+    const std::string text = firstBytes(path, limits::lessonBytes + 1, "lesson");
     try {
         return parse(text, path);
     } catch (const InputError& error) {
@@ -167,7 +167,7 @@ std::span<const Lesson> builtInLessons() {
 
 bool looksLikeLesson(const std::filesystem::path& path) {
     return extensionOf(path) == ".json" &&
-           firstBytes(path, limits::experimentBytes, "lesson").find(fmt::format("\"{}\"", lessonFormat)) !=
+           firstBytes(path, limits::lessonBytes, "lesson").find(fmt::format("\"{}\"", lessonFormat)) !=
                std::string::npos;
 }
 

@@ -4,8 +4,8 @@
 
 #include "core/base/table_writer.h"
 #include "core/base/text.h"
+#include "core/data/series_file.h"
 #include "core/figure/builders.h"
-#include "core/series/series_file.h"
 
 namespace driftlab {
 
@@ -36,7 +36,7 @@ void writeArray(std::string_view name, Scene& scene, const std::filesystem::path
     requireArray(name, path);
     const Snapshot& run = scene.run();
     if (name == "series") {
-        const double step = figures::lagDuration(run) / static_cast<double>(run.dataset->lag);
+        const double step = figures::rowDuration(run);
         return writeSeries(path, *run.series, step, run.series->segments.size() > 1, scene.job());
     }
     if (!scene.isOnLine()) return writePlaneKernel(scene, path);

@@ -103,9 +103,10 @@ void simplify(SweepDesign& design) {
     for (const std::string& name : design.names) {
         if (isConstantIn(base, name)) base.constants.erase(constantOf(name));
     }
-    if (base.isMeasured()) base.data = std::filesystem::absolute(base.data).lexically_normal();
     const Settings defaults;
     for (const Setting& setting : declaredSettings()) {
+        for (std::string* file : setting.files(base))
+            *file = std::filesystem::absolute(*file).lexically_normal();
         const bool derived = setting.key == "samples" && (design.span || varies(design, "span"));
         const bool replaced =
             varies(design, setting.key) && setting.key != "constants" && !isConstantIn(base, setting.key);
@@ -180,7 +181,7 @@ std::vector<std::string> variableNames(const Settings& settings) {
         if (setting.key == "constants") {
             for (const UsedConstant& constant : usedConstants(settings))
                 names.push_back(nameOfConstant(constant.name));
-        } else if (setting.shapesKernel() && setting.key != "seed" && setting.key != "data" &&
+        } else if (setting.shapesKernel() && setting.key != "seed" && !setting.namesFiles &&
                    setting.applies(settings)) {
             names.push_back(setting.key);
         }

@@ -8,7 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/series/line_reader.h"
+#include "core/data/line_reader.h"
 
 namespace driftlab::swipe {
 namespace {

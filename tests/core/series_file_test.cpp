@@ -1,4 +1,4 @@
-#include "core/series/series_file.h"
+#include "core/data/series_file.h"
 #include "tests/support/checks.h"
 
 using namespace driftlab;

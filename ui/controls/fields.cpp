@@ -3,8 +3,6 @@
 #include <QCheckBox>
 #include <QFileInfo>
 
-#include "core/base/error.h"
-#include "core/series/series_file.h"
 #include "ui/controls/value_row.h"
 
 namespace driftlab::ui {
@@ -18,6 +16,8 @@ public:
         row_ = new ValueRow(key(), label(), slider, this);
         if (std::holds_alternative<std::string Settings::*>(setting.member))
             row_->findChild<TextBox*>()->allowSpaces();
+        if (setting.key == "rows") row_->findChild<TextBox*>()->setPlaceholderText(tr("all, or as 100:5000"));
+        if (setting.key == "missing") row_->findChild<TextBox*>()->setPlaceholderText(tr("the usual marks"));
         rows().addWidget(row_);
         connect(row_, &ValueRow::entered, this, &ValueField::enter);
         connect(row_, &ValueRow::finished, &document, &Document::endGesture);
@@ -63,44 +63,6 @@ private:
     QCheckBox* box_;
 };
 
-class ColumnField : public Field {
-public:
-    ColumnField(Document& document, const Setting& setting)
-        : Field(document, setting), menu_(addMenu(key(), label())) {
-        connect(menu_, &QComboBox::activated, this, [this] { choose(menu_->currentData().toString()); });
-    }
-
-private:
-    void display(const Settings& settings) override {
-        if (std::exchange(file_, settings.data) != settings.data) list();
-        const QString column = QString::fromStdString(setting().text(settings));
-        const int named = menu_->findText(column, Qt::MatchFixedString);
-        menu_->setCurrentIndex(column.isEmpty() ? usual_ : std::max(named, menu_->findData(column)));
-    }
-
-    void list() {
-        menu_->clear();
-        usual_ = -1;
-        if (file_.empty()) return;
-        if (setting().key == "column_y") {
-            menu_->addItem(tr("None"), QString());
-            usual_ = 0;
-        }
-        try {
-            for (const ColumnChoice& column : listColumns(file_)) {
-                if (column.plausible && usual_ < 0) usual_ = menu_->count();
-                menu_->addItem(QString::fromStdString(column.label), QString::fromStdString(column.key));
-            }
-        } catch (const InputError&) {
-            file_.clear();  // The run reports why. The next change tries again.
-        }
-    }
-
-    QComboBox* menu_;
-    std::string file_;
-    int usual_ = -1;
-};
-
 /// A file that stands in for something built in.
 class FileField : public Field {
 public:
@@ -133,7 +95,7 @@ Field* makeField(Document& document, const Setting& setting) {
     if (setting.key == "constants") return makeConstantsField(document, setting);
     if (setting.key == "entries") return makeMatrixField(document, setting);
     if (setting.key == "words") return new FileField(document, setting);
-    if (setting.key == "column" || setting.key == "column_y") return new ColumnField(document, setting);
+    if (setting.key.find("column") != std::string::npos) return makeColumnField(document, setting);
     if (!setting.choices.empty()) return new ChoiceField(document, setting);
     if (setting.isSwitch()) return new SwitchField(document, setting);
     return new ValueField(document, setting);

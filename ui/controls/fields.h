@@ -11,6 +11,7 @@ Field* makeField(Document& document, const Setting& setting);
 Field* makeProcessField(Document& document, const Setting& setting);
 Field* makeContrastField(Document& document, const Setting& setting);
 Field* makeConstantsField(Document& document, const Setting& setting);
+Field* makeColumnField(Document& document, const Setting& setting);
 Field* makeMatrixField(Document& document, const Setting& setting);
 
 }  // namespace driftlab::ui

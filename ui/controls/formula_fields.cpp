@@ -71,7 +71,9 @@ private:
         const Preset* preset = presetNamed(settings.potential().value_or(""));
         menu_->removeItem(fileIndex());
         if (settings.isMeasured()) {
-            menu_->addItem(QFileInfo(QString::fromStdString(settings.data)).fileName());
+            const QString more =
+                settings.moreData.empty() ? "" : tr(" and %1 more").arg(settings.moreData.size());
+            menu_->addItem(QFileInfo(QString::fromStdString(settings.data)).fileName() + more);
             menu_->setCurrentIndex(fileIndex());
         } else if (preset != nullptr) {
             menu_->setCurrentIndex(static_cast<int>(preset - presets().data()));
@@ -81,9 +83,10 @@ private:
         const Settings spelled = spelledOut(settings);
         for (const auto& [box, text] :
              {std::pair{potential_, &spelled.f}, {drift_, &spelled.drift}, {sigma_, &spelled.sigma}}) {
-            box->parentWidget()->setVisible(box == potential_ ? !text->empty() : spelled.hasOwnDrift());
-            if (!text->empty()) box->display(QString::fromStdString(*text));
+            box->parentWidget()->setVisible((box == potential_) != spelled.hasOwnDrift());
+            if (!text->empty() || settings.isMeasured()) box->display(QString::fromStdString(*text));
         }
+        potential_->setPlaceholderText(settings.isMeasured() ? tr("a model to compare, if any") : QString());
     }
 
     void pick(int index) {
@@ -98,7 +101,7 @@ private:
         document().endGesture();
         edit(label(), [&](Settings& settings) {
             const std::uint64_t copies = settings.dimension;
-            settings.data.clear();
+            settings.forgetData();
             settings.forgetProcess();
             if (index == itoIndex()) {
                 settings.drift = typed(drift_, "1 - x");
@@ -122,6 +125,7 @@ private:
     void type(const char* name, const QString& text) {
         const Setting& typed = *settingWithKey(name);
         edit(QString::fromStdString(typed.label), [&](Settings& settings) {
+            if (text.isEmpty() && settings.isMeasured()) return settings.forgetProcess();
             if (text.isEmpty()) throw InputError(name, "Type a formula in x, such as x^2/2.");
             settings = spelledOut(settings);
             typed.assign(settings, text.toStdString());

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/experiment/warnings.h"
 #include "core/process/state_space.h"
+#include "ui/controls/described.h"
 #include "ui/controls/fields.h"
 #include "ui/plot/theme.h"
 
@@ -22,7 +23,11 @@ struct Fact {
 
 std::vector<Fact> factsAbout(const Snapshot& run) {
     std::vector<Fact> facts;
-    if (run.process) {
+    if (run.measurement) {
+        for (const std::string& fact : run.measurement->facts()) facts.push_back({fact});
+        if (run.dataset)
+            facts.push_back({"Correlation at this lag: " + typesetText(run.dataset->geometry.slope())});
+    } else if (run.process) {
         const double gap = run.process->rates().values.front();
         facts.push_back({"Spectral gap λ₁ = " + typesetText(gap, 4)});
         if (run.process->dynamics().isIto()) {
@@ -35,12 +40,6 @@ std::vector<Fact> factsAbout(const Snapshot& run) {
             facts.push_back(
                 {(verdict.holds ? "✓ " : "✗ ") + verdict.text(), verdict.holds ? Tone::Good : Tone::Caution});
         }
-    } else if (run.dataset) {
-        const Series& series = *run.series;
-        facts.push_back({countText(series.size()) + " observations"});
-        if (series.segments.size() > 1)
-            facts.back().text += " in " + countText(series.segments.size()) + " stretches";
-        facts.push_back({"Correlation at this lag: " + typesetText(run.dataset->geometry.slope())});
     }
     return facts;
 }
@@ -77,12 +76,13 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     addHeading(*column_, tr("Process"));
     addFields(*column_, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column", "column_y",
                          "transform", "reverse"});
+    importing_ = described(new QPushButton(tr("Import choices…"), this), "import-again",
+                           tr("See the file, and choose how it is read"));
+    column_->addWidget(importing_, 0, Qt::AlignRight);
+    connect(importing_, &QPushButton::clicked, this, &SidePanel::importWanted);
     for (std::size_t i = 0; i < factCount; ++i) {
         facts_.push_back(new MessageLabel(this));
         facts_.back()->setObjectName(QString("fact-%1").arg(i));
-        facts_.back()->setToolTip(
-            tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, |f‴| ≤ "
-               "L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way."));
         column_->addWidget(facts_.back());
     }
     addHeading(*column_, tr("Task"));
@@ -172,6 +172,7 @@ void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*
 void SidePanel::refresh() {
     for (Field* field : fields_)
         field->refresh(!kept_ || std::ranges::count(*kept_, field->setting().key) > 0);
+    importing_->setVisible(!kept_ && document_.settings().isMeasured());
     for (QWidget* widget : furniture_) widget->setHidden(kept_.has_value());
     for (const auto& [name, topic] : topics_) topic->setVisible(kept_ || name == topic_);
     advanced_->setVisible(kept_ || more_->isChecked());
@@ -200,8 +201,13 @@ void SidePanel::showFacts() {
     std::vector<Fact> facts = factsAbout(session_.run());
     if (kept_ || (session_.isOutOfDate() && !sameSource)) facts.clear();
     facts.resize(factCount);
-    for (std::size_t i = 0; i < factCount; ++i)
+    const QString assumptions =
+        tr("The paper assumes that f is strongly convex (f″ ≥ ρ > 0), smooth (|f″| ≤ L₀, |f‴| ≤ "
+           "L₁),\nand of linear growth (|f′| ≤ K(1 + |x|)). Learning runs either way.");
+    for (std::size_t i = 0; i < factCount; ++i) {
         facts_[i]->say(QString::fromStdString(facts[i].text), facts[i].tone);
+        facts_[i]->setToolTip(shown.isMeasured() ? QString() : assumptions);
+    }
 }
 
 void SidePanel::showMessages() {
@@ -219,13 +225,14 @@ void SidePanel::showMessages() {
     const std::vector<Warning> warnings =
         session_.isOutOfDate() || kept_ ? std::vector<Warning>() : warningsAbout(session_.run());
     for (Field* field : fields_) {
-        const auto warning =
-            std::ranges::find(warnings, field, [&](const Warning& w) { return home(w.field); });
+        QStringList own;
+        for (const Warning& warning : warnings) {
+            if (home(warning.field) == field) own.push_back(QString::fromStdString(warning.message));
+        }
         if (problem && home(problem->field()) == field) {
             field->report(QString::fromUtf8(problem->what()), Tone::Error);
         } else {
-            field->report(warning != warnings.end() ? QString::fromStdString(warning->message) : QString(),
-                          Tone::Caution);
+            field->report(own.join('\n'), Tone::Caution);
         }
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPushButton>
 #include <QScrollArea>
 #include <QToolButton>
 #include <vector>
@@ -23,8 +24,12 @@ public:
     void guide(const std::vector<std::string>& kept, const std::vector<std::string>& highlighted);
     void stopGuiding();
 
+    [[nodiscard]] bool showsMore() const { return more_->isChecked(); }
+    void showMore(bool shown) { more_->setChecked(shown); }
+
 signals:
     void fileWanted();
+    void importWanted();
 
 private:
     void addTopic(const QString& title, std::initializer_list<const char*> keys);
@@ -42,6 +47,7 @@ private:
     QVBoxLayout* column_;
     std::vector<Field*> fields_;
     std::vector<MessageLabel*> facts_;
+    QPushButton* importing_ = nullptr;
     QToolButton* more_;
     QWidget* advanced_;
     std::map<QString, QWidget*> topics_;

@@ -5,6 +5,7 @@
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 
+#include "ui/controls/described.h"
 #include "ui/export/look.h"
 
 namespace driftlab::ui {
@@ -41,14 +42,5 @@ private:
     QComboBox* theme_;
     QCheckBox* transparent_;
 };
-
-/// Gives a new control its name for tests and readers of the screen, and its tooltip.
-template <class Control>
-Control* described(Control* control, const char* name, const QString& help) {
-    control->setObjectName(name);
-    control->setAccessibleDescription(help);
-    control->setToolTip(help);
-    return control;
-}
 
 }  // namespace driftlab::ui

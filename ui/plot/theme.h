@@ -2,11 +2,11 @@
 
 #include <QColor>
 #include <QFont>
+#include <QPainter>
 #include <QPalette>
 #include <QPen>
 #include <vector>
 
-#include <QPainter>
 #include "core/figure/figure.h"
 
 namespace driftlab::ui {

@@ -6,8 +6,6 @@
 
 #include "core/base/error.h"
 #include "core/experiment/constants.h"
-#include "core/experiment/experiment_file.h"
-#include "core/series/series_file.h"
 
 namespace driftlab::ui {
 namespace {
@@ -25,22 +23,6 @@ Settings resolvedIfPossible(const Settings& settings) {
 Settings withEveryConstant(Settings settings) {
     settings.constants.merge(resolvedIfPossible(settings).constants);
     return settings;
-}
-
-void useData(Settings& settings, const std::string& path) {
-    const std::vector<ColumnChoice> columns = listColumns(path);
-    const auto plausible = std::ranges::find(columns, true, &ColumnChoice::plausible);
-    const Settings defaults;
-    settings.data = path;
-    settings.column = (plausible != columns.end() ? *plausible : columns.front()).key;
-    settings.transform = defaults.transform;
-    settings.reverse = defaults.reverse;
-    settings.lag = defaults.lag;
-    // These were chosen for another process, in other units.
-    settings.forgetProcess();
-    settings.columnY.clear();
-    settings.q = defaults.q;
-    settings.localSigma.reset();
 }
 
 }  // namespace
@@ -121,26 +103,28 @@ void Document::takeBack() {
     emit takenBack();
 }
 
-std::optional<Depiction> Document::open(const QString& path) {
-    const QFileInfo file(path);
-    const std::string name = file.absoluteFilePath().toStdString();
-    const bool isExperiment = looksLikeExperiment(name);
-    Experiment opened{setAside_ ? setAside_->first : settings_};
-    if (isExperiment) {
-        opened = Experiment::read(name);
-    } else {
-        useData(opened.settings, name);
-    }
+void Document::adopt(const QString& step, const Settings& settings, const QString& path) {
     takeBack();
     const Settings before = settings_;
-    replace(tr("opening %1").arg(file.fileName()), opened.settings);
+    replace(step, settings);
     // The data may have changed on disk, even if the settings have not.
     if (settings_ == before) emit changed();
-    // Saving must never write over a figure, or over its record.
-    path_ = isExperiment && !opened.depiction ? file.absoluteFilePath() : QString();
-    if (isExperiment) history_.setClean();
+    path_ = path;
     emit fileChanged();
-    return opened.depiction;
+}
+
+void Document::open(const QString& name, const Settings& settings, const QString& path) {
+    adopt(tr("opening %1").arg(name), settings, path);
+    history_.setClean();
+}
+
+void Document::recover(const Settings& settings, const QString& path) {
+    adopt(tr("the recovery"), settings, path);
+    history_.resetClean();
+}
+
+void Document::import(const Settings& settings, bool isNew) {
+    adopt(tr("the import"), settings, isNew ? QString() : QString(ownPath()));
 }
 
 void Document::save(const QString& path) {

@@ -36,9 +36,18 @@ public:
     void lend();
     void takeBack();
 
-    /// Opens an experiment, a figure or a measured series, and returns what a figure showed. Opening and
-    /// saving throw an InputError and then change nothing.
-    std::optional<Depiction> open(const QString& path);
+    /// The user's own, whether or not they are set aside.
+    [[nodiscard]] const Settings& ownSettings() const { return setAside_ ? setAside_->first : settings_; }
+    [[nodiscard]] const QString& ownPath() const { return setAside_ ? setAside_->second : path_; }
+    [[nodiscard]] bool hasUnsavedWork() const { return !history_.isClean(); }
+
+    /// Each of these first takes back the user's experiment. `path` is the file to save to, if there is one.
+    void open(const QString& name, const Settings& settings, const QString& path);
+    void recover(const Settings& settings, const QString& path);
+    /// New data makes a new experiment, which has no file yet.
+    void import(const Settings& settings, bool isNew);
+
+    /// Throws an InputError, and then changes nothing.
     void save(const QString& path);
 
 signals:
@@ -49,6 +58,8 @@ signals:
 
 private:
     class Change;
+
+    void adopt(const QString& step, const Settings& settings, const QString& path);
 
     Settings settings_;
     QUndoStack history_;

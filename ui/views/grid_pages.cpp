@@ -2,6 +2,7 @@
 
 #include <QGridLayout>
 
+#include "ui/views/lag_bar.h"
 #include "ui/views/release_bar.h"
 
 namespace driftlab::ui {
@@ -119,6 +120,23 @@ Page* comparisonPage(Document& document) {
         {"Compare two runs",
          "Pin a run and change one setting. The seed stays, so both runs meet the same random numbers."},
         "comparison");
+}
+
+std::vector<Page*> trustPages(Document& document, const Session& session) {
+    return {
+        new GridPage(
+            document,
+            {"Checks",
+             "These checks need no truth. A right kernel has a flat calibration, and two curves that agree."},
+            "checks"),
+        new GridPage(document, {"Lag", "Choose a lag from which the slowest timescale is level."}, "lag",
+                     new LagBar(document, session)),
+        new GridPage(document,
+                     {"Implied model",
+                      "The diffusion that the kernel implies. Its drift and σ are exact for a linear "
+                      "process, or as the lag shrinks."},
+                     "implied-model"),
+    };
 }
 
 std::vector<Page*> restartPages(Document& document) {

@@ -14,6 +14,7 @@ Page* particlesPage(Document& document, Session& session);
 Page* pairsPage(Document& document);
 Page* learnedChainPage(Document& document);
 Page* comparisonPage(Document& document);
+std::vector<Page*> trustPages(Document& document, const Session& session);
 std::vector<Page*> restartPages(Document& document);
 
 }  // namespace driftlab::ui

@@ -77,6 +77,8 @@ QLayout* SweepPage::makeTopRow() {
     connect(run_, &QPushButton::clicked, this, [this] { sweeper_->isRunning() ? sweeper_->stop() : run(); });
     connect(measure_, &QComboBox::activated, this, &SweepPage::showSweep);
     connect(open, &QPushButton::clicked, this, &SweepPage::openRequested);
+    connect(run_, &QPushButton::clicked, this,
+            [this] { isUsersWork_ = isUsersWork_ || sweeper_->isRunning(); });
     connect(save_, &QPushButton::clicked, this, &SweepPage::saveRequested);
     return row;
 }
@@ -155,6 +157,7 @@ void SweepPage::run() {
 void SweepPage::showTable(SweepTable table) {
     describe(table, usualMeasure(table.design));
     sweeper_->show(std::move(table));
+    isUsersWork_ = false;
 }
 
 void SweepPage::describe(const SweepTable& table, std::string_view measure) {

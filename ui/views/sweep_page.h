@@ -22,6 +22,10 @@ public:
     [[nodiscard]] const Sweeper& sweeper() const { return *sweeper_; }
     [[nodiscard]] std::string view() const override { return "sweep"; }
     [[nodiscard]] std::optional<Sheet> ownSheet() const override;
+    /// Whether the user has run a sweep since the last was saved or opened. One that started by itself is not
+    /// theirs.
+    [[nodiscard]] bool hasUnsavedRuns() const { return isUsersWork_ && !sweeper_->table().rows.empty(); }
+    void markSaved() { isUsersWork_ = sweeper_->isRunning(); }
     void showTable(SweepTable table);
     /// Runs a sweep that a figure recorded, on the document's settings.
     void repeat(const Depiction::Sweep& sweep);
@@ -56,6 +60,7 @@ private:
     MessageLabel* message_ = nullptr;
     InteractivePlot* plot_ = nullptr;
     bool started_ = false;
+    bool isUsersWork_ = false;
 };
 
 }  // namespace driftlab::ui

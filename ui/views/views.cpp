@@ -1,6 +1,7 @@
 #include "ui/views/views.h"
 
 #include <QTabBar>
+
 #include "ui/swipe/swipe_page.h"
 #include "ui/views/grid_pages.h"
 #include "ui/views/guarantees_page.h"
@@ -20,6 +21,7 @@ Views::Views(Document& document, Session& session, QWidget* parent)
     addView(tr("Sweeps"), {sweeps_, comparisonPage(document)});
     addView(tr("Restarts"), restartPages(document));
     addView(tr("Swipe typing"), {new SwipePage(document, session)});
+    addView(tr("Trust"), trustPages(document, session));
 
     for (InteractivePlot* plot : findChildren<InteractivePlot*>())
         connect(plot, &InteractivePlot::exportRequested, this, [this, plot] { emit exportRequested(plot); });

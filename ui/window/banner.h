@@ -1,19 +1,21 @@
 #pragma once
 
 #include <QFrame>
+#include <QPushButton>
 
 #include "ui/controls/message_label.h"
 
 namespace driftlab::ui {
 
-/// Says why a file could not be opened or written, above the plots, and blocks nothing.
+/// A message above the plots that blocks nothing. Any of its buttons hides it.
 class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(QWidget* parent = nullptr);
+    Banner(const QString& name, QWidget* parent);
 
-    void say(const QString& message);
+    QPushButton* addButton(const QString& text, const char* name, const QString& help);
+    void say(const QString& message, Tone tone);
 
 private:
     MessageLabel* message_;

@@ -1,73 +1,141 @@
 #include "ui/window/file_commands.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QRegularExpression>
 
 #include "core/base/error.h"
 #include "core/sweep/sweep_file.h"
+#include "ui/window/preferences.h"
 
 namespace driftlab::ui {
 
 FileCommands::FileCommands(Document& document, QWidget* window)
-    : QObject(window), document_(document), window_(window) {}
+    : QObject(window),
+      document_(document),
+      window_(window),
+      data_(new DataCommands(document, window)),
+      recent_(new RecentFiles(window)) {
+    connect(recent_, &RecentFiles::chosen, this, [this](const QString& path) { openPaths({path}); });
+    connect(data_, &DataCommands::imported, this,
+            [this](const QStringList& paths) { announce(tr("Imported %1"), paths); });
+}
 
 void FileCommands::open() {
-    ask(tr("Open an experiment, a figure, a lesson, a measured series, or a sweep's files"),
+    ask(tr("Open a measured series, an experiment, a figure, a lesson or a sweep"),
         {tr("All files (*)"), tr("Experiments and lessons (*.json)"), tr("Figures (*.png *.pdf *.svg)"),
-         tr("Series and sweeps (*.csv *.tsv *.txt *.dat)")},
+         tr("Series and sweeps (*.csv *.tsv *.txt *.dat *.xvg *.npy *COLVAR*)")},
         {}, [this](const QStringList& paths) { openPaths(paths); });
 }
 
 void FileCommands::openPaths(const QStringList& paths) {
-    const QString opened =
-        paths.size() == 1 ? QFileInfo(paths.front()).fileName() : tr("%1 files").arg(paths.size());
-    attempt(tr("Opened %1").arg(opened), [&] {
-        std::vector<std::filesystem::path> files;
-        for (const QString& path : paths) files.emplace_back(path.toStdString());
-        if (std::ranges::any_of(files, looksLikeSweep)) {
-            const SweepTable table = readSweep(files);
-            document_.takeBack();
-            return emit sweepOpened(table);
-        }
-        if (files.size() > 1)
-            throw InputError("", "Only the shards of a sweep open together. Choose one file.");
-        if (looksLikeLesson(files.front())) return emit lessonOpened(Lesson::read(files.front()));
-        if (const std::optional<Depiction> shown = document_.open(paths.front())) emit figureOpened(*shown);
+    attempt([&] { openFiles(paths); });
+}
+
+void FileCommands::openFiles(const QStringList& paths) {
+    std::vector<std::filesystem::path> files;
+    for (const QString& path : paths) files.emplace_back(QFileInfo(path).absoluteFilePath().toStdString());
+    if (std::ranges::any_of(files, looksLikeSweep)) {
+        const SweepTable table = readSweep(files);
+        document_.takeBack();
+        announce(tr("Opened %1"), paths);
+        return emit sweepOpened(table);
+    }
+    if (std::ranges::none_of(files, looksLikeExperiment))
+        return data_->importFiles({files.begin(), files.end()});
+    if (files.size() > 1)
+        throw InputError("",
+                         "Only the files of one series, or of one sweep, open together. Choose one file.");
+    if (!looksLikeLesson(files.front())) return openExperiment(QString::fromStdString(files.front()));
+    emit lessonOpened(Lesson::read(files.front()));
+    announce(tr("Opened %1"), paths);
+}
+
+void FileCommands::openExperiment(const QString& path) {
+    protectWork([this, path, experiment = Experiment::read(path.toStdString())] {
+        // Saving must never write over a figure, or over its record.
+        document_.open(QFileInfo(path).fileName(), experiment.settings,
+                       experiment.depiction ? QString() : path);
+        announce(tr("Opened %1"), {path});
+        if (experiment.depiction) emit figureOpened(*experiment.depiction);
+        data_->check(experiment);
     });
+}
+
+void FileCommands::receive(const QMimeData& offer) {
+    QStringList paths;
+    for (const QUrl& url : offer.urls()) {
+        if (url.isLocalFile()) paths.push_back(url.toLocalFile());
+    }
+    attempt([&] { paths.empty() ? data_->importText(offer.text()) : openFiles(paths); });
 }
 
 void FileCommands::openLesson() {
     ask(tr("Open a lesson"), {tr("Lessons (*.json)")}, {}, [this](const QStringList& paths) {
-        attempt(tr("Opened %1").arg(QFileInfo(paths.front()).fileName()),
-                [&] { emit lessonOpened(Lesson::read(paths.front().toStdString())); });
+        if (attempt([&] { emit lessonOpened(Lesson::read(paths.front().toStdString())); }))
+            announce(tr("Opened %1"), paths.first(1));
     });
 }
 
-void FileCommands::save() {
-    if (document_.path().isEmpty()) return saveAs();
-    savePath(document_.path());
+void FileCommands::save(const Sequel& then) {
+    if (document_.path().isEmpty()) return saveAs(then);
+    savePath(document_.path(), then);
 }
 
-void FileCommands::saveAs() {
+void FileCommands::saveAs(const Sequel& then) {
     ask(tr("Save the experiment"), {tr("Experiments (*.json)")},
         document_.path().isEmpty() ? "experiment" : document_.path(),
-        [this](const QStringList& paths) { savePath(paths.front()); });
+        [this, then](const QStringList& paths) { savePath(paths.front(), then); });
 }
 
-void FileCommands::savePath(const QString& path) {
-    attempt(tr("Saved %1").arg(QFileInfo(path).fileName()), [&] { document_.save(path); });
+void FileCommands::savePath(const QString& path, const Sequel& then) {
+    if (!attempt([&] { document_.save(path); })) return;
+    announce(tr("Saved %1"), {path});
+    if (then) then();
 }
 
-void FileCommands::saveSweep(const SweepTable& table) {
-    ask(tr("Save the sweep"), {tr("Sweeps (*.csv)")}, "sweep", [this, table](const QStringList& paths) {
-        attempt(tr("Saved %1").arg(QFileInfo(paths.front()).fileName()),
-                [&] { writeFile(paths.front().toStdString(), toCsv(table), "out"); });
+void FileCommands::saveSweep(const SweepTable& table, const Sequel& then) {
+    ask(tr("Save the sweep"), {tr("Sweeps (*.csv)")}, "sweep", [this, table, then](const QStringList& paths) {
+        if (!attempt([&] { writeFile(paths.front().toStdString(), toCsv(table), "out"); })) return;
+        announce(tr("Saved %1"), paths);
+        then();
     });
+}
+
+void FileCommands::protectWork(const Sequel& then) {
+    if (!document_.hasUnsavedWork()) return then();
+    const QString name = QFileInfo(document_.ownPath()).fileName();
+    offerToSave(
+        name.isEmpty() ? tr("Save this experiment first?") : tr("Save the changes to %1 first?").arg(name),
+        [this](const Sequel& saved) {
+            document_.takeBack();
+            save(saved);
+        },
+        then);
+}
+
+void FileCommands::offerToSave(const QString& question, const std::function<void(const Sequel&)>& save,
+                               const Sequel& then) {
+    auto* box =
+        new QMessageBox(QMessageBox::NoIcon, tr("Unsaved work"), question, QMessageBox::NoButton, window_);
+    box->setObjectName("unsaved");
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->addButton(QMessageBox::Save)->setText(tr("&Save"));
+    box->addButton(QMessageBox::Discard)->setText(tr("&Don't Save"));
+    box->addButton(QMessageBox::Cancel);
+    box->setDefaultButton(QMessageBox::Save);
+    connect(box, &QDialog::finished, this, [save, then](int answer) {
+        if (answer == QMessageBox::Save) save(then);
+        if (answer == QMessageBox::Discard) then();
+    });
+    box->open();
 }
 
 void FileCommands::ask(const QString& title, const QStringList& filters, const QString& suggestion,
                        const std::function<void(const QStringList&)>& use) {
-    auto* dialog = new QFileDialog(window_, title, folder_);
+    auto* dialog = new QFileDialog(window_, title, preferences().value("folder").toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setNameFilters(filters);
     if (suggestion.isEmpty()) {
@@ -83,19 +151,26 @@ void FileCommands::ask(const QString& title, const QStringList& filters, const Q
     }
     connect(dialog, &QFileDialog::filesSelected, this, [this, use](const QStringList& paths) {
         if (paths.empty()) return;
-        folder_ = QFileInfo(paths.front()).absolutePath();
+        preferences().setValue("folder", QFileInfo(paths.front()).absolutePath());
         use(paths);
     });
     dialog->open();
 }
 
-void FileCommands::attempt(const QString& success, const std::function<void()>& action) {
+bool FileCommands::attempt(const std::function<void()>& action) {
     try {
         action();
-        emit succeeded(success);
+        return true;
     } catch (const InputError& error) {
         emit failed(QString::fromUtf8(error.what()));
+        return false;
     }
+}
+
+void FileCommands::announce(const QString& done, const QStringList& paths) {
+    if (paths.size() == 1) recent_->note(paths.front());
+    emit succeeded(
+        done.arg(paths.size() == 1 ? QFileInfo(paths.front()).fileName() : tr("%1 files").arg(paths.size())));
 }
 
 }  // namespace driftlab::ui

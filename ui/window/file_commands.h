@@ -7,6 +7,8 @@
 #include "core/lesson/lesson.h"
 #include "core/sweep/table.h"
 #include "ui/session/document.h"
+#include "ui/window/data_commands.h"
+#include "ui/window/recent_files.h"
 
 namespace driftlab::ui {
 
@@ -15,16 +17,31 @@ class FileCommands : public QObject {
     Q_OBJECT
 
 public:
+    using Sequel = std::function<void()>;
+
     FileCommands(Document& document, QWidget* window);
 
-    void open();
-    /// An experiment, a figure, a lesson, a measured series, or any number of one sweep's files.
-    void openPaths(const QStringList& paths);
-    void openLesson();
-    void save();
-    void saveAs();
+    [[nodiscard]] DataCommands& data() const { return *data_; }
+    [[nodiscard]] QMenu& recentMenu() const { return *recent_; }
 
-    void saveSweep(const SweepTable& table);
+    void open();
+    /// An experiment, a figure or a lesson, or any number of files of one series or of one sweep.
+    void openPaths(const QStringList& paths);
+    /// What has been dropped or pasted: files, or a table as text.
+    void receive(const QMimeData& offer);
+    void openLesson();
+
+    /// Each calls `then` once it has succeeded.
+    void save(const Sequel& then = {});
+    void saveAs(const Sequel& then = {});
+    void saveSweep(const SweepTable& table, const Sequel& then);
+
+    /// Calls `then` at once if the experiment has no unsaved work, and otherwise if the user saves or drops
+    /// it.
+    void protectWork(const Sequel& then);
+    /// Asks `question`, and calls `then` through `save` or without it, as the user chooses.
+    void offerToSave(const QString& question, const std::function<void(const Sequel&)>& save,
+                     const Sequel& then);
 
 signals:
     void sweepOpened(const driftlab::SweepTable& table);
@@ -37,12 +54,17 @@ private:
     /// With a `suggestion` it asks where to write, and a name with no extension gets its filter's first.
     void ask(const QString& title, const QStringList& filters, const QString& suggestion,
              const std::function<void(const QStringList&)>& use);
-    void savePath(const QString& path);
-    void attempt(const QString& success, const std::function<void()>& action);
+    void openFiles(const QStringList& paths);
+    void openExperiment(const QString& path);
+    void savePath(const QString& path, const Sequel& then);
+    /// Reports an InputError from `action`, and returns whether there was none.
+    bool attempt(const std::function<void()>& action);
+    void announce(const QString& done, const QStringList& paths);
 
     Document& document_;
     QWidget* window_;
-    QString folder_;
+    DataCommands* data_;
+    RecentFiles* recent_;
 };
 
 }  // namespace driftlab::ui

@@ -1,6 +1,8 @@
 #include "ui/window/main_window.h"
 
 #include <QApplication>
+#include <QClipboard>
+#include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 
@@ -11,6 +13,7 @@
 #include "ui/window/appearance.h"
 #include "ui/window/banner.h"
 #include "ui/window/input_rules.h"
+#include "ui/window/preferences.h"
 #include "ui/window/presenter.h"
 #include "ui/window/status_line.h"
 #include "ui/window/timeline.h"
@@ -33,7 +36,8 @@ MainWindow::MainWindow(const Settings& settings)
       files_(new FileCommands(document_, this)),
       views_(new Views(document_, session_, this)),
       exporter_(new ExportDialog(this)),
-      banner_(new Banner(this)) {
+      banner_(new Banner("banner", this)),
+      recoveryBanner_(new Banner("recovery", this)) {
     auto* transport = new Transport(document_, session_, this);
     addToolBar(transport);
     auto* status = new StatusLine(session_, this);
@@ -41,6 +45,7 @@ MainWindow::MainWindow(const Settings& settings)
     connect(files_, &FileCommands::succeeded, status, &StatusLine::announce);
     new InputRules(this);
     setContextMenuPolicy(Qt::NoContextMenu);
+    setAcceptDrops(true);
     buildCentre();
     buildFileMenu(*transport);
     buildEditMenu();
@@ -67,7 +72,11 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::buildCentre() {
-    connect(files_, &FileCommands::failed, banner_, &Banner::say);
+    banner_->addButton(tr("Dismiss"), "dismiss", tr("Hide this message"));
+    connect(files_, &FileCommands::failed, banner_,
+            [this](const QString& why) { banner_->say(why, Tone::Error); });
+    connect(&files_->data(), &DataCommands::doubted, banner_,
+            [this](const QString& why) { banner_->say(why, Tone::Caution); });
     connect(files_, &FileCommands::succeeded, banner_, &QWidget::hide);
     connect(views_, &Views::exportRequested, this,
             [this](InteractivePlot* plot) { offerExport(plot->objectName().toStdString()); });
@@ -75,27 +84,30 @@ void MainWindow::buildCentre() {
 
     SweepPage* sweeps = &views_->sweeps();
     connect(sweeps, &SweepPage::openRequested, files_, &FileCommands::open);
-    connect(sweeps, &SweepPage::saveRequested, files_,
-            [this, sweeps] { files_->saveSweep(sweeps->sweeper().table()); });
+    connect(sweeps, &SweepPage::saveRequested, files_, [this] { saveSweep([] {}); });
     connect(files_, &FileCommands::sweepOpened, sweeps, [this, sweeps](const SweepTable& table) {
-        sweeps->showTable(table);
-        views_->turnTo(*sweeps);
+        protectSweep([=, this] {
+            sweeps->showTable(table);
+            views_->turnTo(*sweeps);
+        });
     });
 
-    auto* panel = new SidePanel(document_, session_, this);
-    connect(panel, &SidePanel::fileWanted, files_, &FileCommands::open);
-    connect(views_, &QTabWidget::currentChanged, panel,
-            [this, panel](int tab) { panel->showTopic(views_->tabText(tab)); });
+    panel_ = new SidePanel(document_, session_, this);
+    connect(panel_, &SidePanel::fileWanted, files_, &FileCommands::open);
+    connect(panel_, &SidePanel::importWanted, &files_->data(), &DataCommands::reconsider);
+    connect(views_, &QTabWidget::currentChanged, panel_,
+            [this](int tab) { panel_->showTopic(views_->tabText(tab)); });
     auto* bar = new LessonBar(this);
-    tutor_ = new Tutor({document_, session_, *views_, *panel, *bar}, this);
+    tutor_ = new Tutor({document_, session_, *views_, *panel_, *bar}, this);
     connect(files_, &FileCommands::lessonOpened, tutor_, &Tutor::begin);
 
     auto* right = new QVBoxLayout;
+    right->addWidget(recoveryBanner_);
     right->addWidget(banner_);
     right->addWidget(views_, 1);
     right->addWidget(new Timeline(session_, this));
     auto* columns = new QHBoxLayout;
-    columns->addWidget(panel);
+    columns->addWidget(panel_);
     columns->addLayout(right, 1);
     setCentralWidget(new QWidget(this));
     auto* rows = new QVBoxLayout(centralWidget());
@@ -108,8 +120,16 @@ void MainWindow::buildCentre() {
 void MainWindow::buildFileMenu(Transport& transport) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(tr("&Open…"), QKeySequence::Open, files_, &FileCommands::open)->setObjectName("open");
-    file->addAction(tr("&Save"), QKeySequence::Save, files_, &FileCommands::save)->setObjectName("save");
-    file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, &FileCommands::saveAs)
+    file->addMenu(&files_->recentMenu());
+    QAction* choices =
+        file->addAction(tr("&Import Choices…"), tr("Ctrl+I"), &files_->data(), &DataCommands::reconsider);
+    const auto enable = [this, choices] { choices->setEnabled(document_.settings().isMeasured()); };
+    connect(&document_, &Document::changed, choices, enable);
+    enable();
+    file->addSeparator();
+    file->addAction(tr("&Save"), QKeySequence::Save, files_, [this] { files_->save(); })
+        ->setObjectName("save");
+    file->addAction(tr("Save &As…"), tr("Ctrl+Shift+S"), files_, [this] { files_->saveAs(); })
         ->setObjectName("save-as");
     QAction* exporting = file->addAction(tr("&Export…"), tr("Ctrl+E"), this, [this] { offerExport({}); });
     exporting->setObjectName("export");
@@ -123,7 +143,8 @@ void MainWindow::buildFileMenu(Transport& transport) {
 void MainWindow::offerExport(const std::string& figure) {
     Exhibit exhibit = views_->exhibit();
     if (exhibit.choices.empty())
-        return banner_->say(tr("There is nothing to export yet. Wait for this view's run to finish."));
+        return banner_->say(tr("There is nothing to export yet. Wait for this view's run to finish."),
+                            Tone::Error);
     banner_->hide();
     exporter_->offer(std::move(exhibit), figure);
 }
@@ -145,6 +166,13 @@ void MainWindow::buildEditMenu() {
     redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
     edit->addActions({undo, redo});
     edit->addSeparator();
+    edit->addAction(
+            tr("&Paste a Series…"), QKeySequence::Paste, this,
+            [this] {
+                const QMimeData* copied = QApplication::clipboard()->mimeData();
+                files_->receive(copied != nullptr ? *copied : static_cast<const QMimeData&>(QMimeData()));
+            })
+        ->setObjectName("paste");
     edit->addAction(tr("Restore &Defaults"), this,
                     [this] { document_.replace(tr("restoring the defaults"), {}); });
 }
@@ -160,8 +188,10 @@ void MainWindow::buildViewMenu() {
     view->addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] {
         for (InteractivePlot* plot : views_->visiblePlots()) plot->resetZoom();
     });
-    QAction* dark = view->addAction(tr("&Dark Theme"), tr("Ctrl+D"), this,
-                                    [](bool on) { useTheme(on ? Theme::night() : Theme::light()); });
+    QAction* dark = view->addAction(tr("&Dark Theme"), tr("Ctrl+D"), this, [](bool on) {
+        useTheme(on ? Theme::night() : Theme::light());
+        preferences().setValue("dark", on);
+    });
     dark->setObjectName("dark");
     dark->setCheckable(true);
     dark->setChecked(Theme::matching(palette()).dark);
@@ -220,6 +250,86 @@ void MainWindow::showTitle() {
     const QString& path = document_.path();
     setWindowTitle(path.isEmpty() ? "driftlab" : QFileInfo(path).fileName() + "[*] — driftlab");
     setWindowModified(!path.isEmpty() && !document_.history().isClean());
+}
+
+void MainWindow::resume(bool samePage) {
+    const QSettings kept = preferences();
+    restoreGeometry(kept.value("window/geometry").toByteArray());
+    panel_->showMore(kept.value("window/more").toBool());
+    if (samePage) views_->revealView(kept.value("window/view").toString().toStdString());
+    if (kept.value("dark", findChild<QAction*>("dark")->isChecked()).toBool() !=
+        findChild<QAction*>("dark")->isChecked())
+        findChild<QAction*>("dark")->trigger();
+    recovery_.emplace(document_);
+    offerRecovery();
+}
+
+void MainWindow::offerRecovery() {
+    const std::optional<Recovery::Draft> draft = recovery_->findLeftover();
+    if (!draft) return;
+    QPushButton* recover =
+        recoveryBanner_->addButton(tr("Re&cover"), "recover", tr("Take up that work where it was"));
+    QPushButton* discard = recoveryBanner_->addButton(tr("Discard"), "discard", tr("Delete that work"));
+    connect(recover, &QPushButton::clicked, this, [this, draft] {
+        files_->protectWork([this, draft] {
+            document_.recover(draft->settings, draft->path);
+            recovery_->discardFound();
+        });
+    });
+    connect(discard, &QPushButton::clicked, &*recovery_, &Recovery::discardFound);
+    const QString name = draft->path.isEmpty() ? tr("an experiment") : QFileInfo(draft->path).fileName();
+    recoveryBanner_->say(tr("driftlab ended unexpectedly, with unsaved work on %1.").arg(name),
+                         Tone::Caution);
+}
+
+void MainWindow::rememberLayout() const {
+    QSettings kept = preferences();
+    // Presenting is not a layout to come back to.
+    if (!isFullScreen()) kept.setValue("window/geometry", saveGeometry());
+    kept.setValue("window/more", panel_->showsMore());
+    if (!tutor_->isTeaching()) kept.setValue("window/view", QString::fromStdString(views_->page().view()));
+}
+
+void MainWindow::saveSweep(const FileCommands::Sequel& then) {
+    files_->saveSweep(views_->sweeps().sweeper().table(), [this, then] {
+        views_->sweeps().markSaved();
+        then();
+    });
+}
+
+void MainWindow::protectSweep(const FileCommands::Sequel& then) {
+    if (!views_->sweeps().hasUnsavedRuns()) return then();
+    files_->offerToSave(
+        tr("Save the sweep's runs first?"), [this](const auto& saved) { saveSweep(saved); }, then);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (mayClose_ || (!document_.hasUnsavedWork() && !views_->sweeps().hasUnsavedRuns())) {
+        if (recovery_) rememberLayout();
+        return;
+    }
+    event->ignore();
+    if (const auto* asking = findChild<QDialog*>("unsaved"); asking != nullptr && asking->isVisible()) return;
+    protectSweep([this] {
+        files_->protectWork([this] {
+            mayClose_ = true;
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+    });
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText()) {
+        // A move would have the file manager delete the file.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    files_->receive(*event->mimeData());
 }
 
 }  // namespace driftlab::ui

@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "ui/session/document.h"
+#include "ui/session/recovery.h"
 #include "ui/session/session.h"
 #include "ui/window/file_commands.h"
 
@@ -10,6 +11,7 @@ namespace driftlab::ui {
 
 class Banner;
 class ExportDialog;
+class SidePanel;
 class Transport;
 class Tutor;
 class Views;
@@ -27,6 +29,15 @@ public:
     [[nodiscard]] Views& views() { return *views_; }
     [[nodiscard]] FileCommands& files() { return *files_; }
 
+    /// Takes up the layout that the last window closed with, offers what a crash has left, and from now on
+    /// keeps both for the next window. With `samePage` it also turns to the page that was in front.
+    void resume(bool samePage);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
 private:
     void buildCentre();
     void buildFileMenu(Transport& transport);
@@ -39,6 +50,10 @@ private:
     /// Goes to the view and the moment of a figure that has been opened.
     void restore(const Depiction& shown);
     void showTitle();
+    void offerRecovery();
+    void rememberLayout() const;
+    void protectSweep(const FileCommands::Sequel& then);
+    void saveSweep(const FileCommands::Sequel& then);
 
     Document document_;
     Session session_;
@@ -46,7 +61,11 @@ private:
     Views* views_;
     ExportDialog* exporter_;
     Banner* banner_;
+    Banner* recoveryBanner_;
+    SidePanel* panel_ = nullptr;
     Tutor* tutor_ = nullptr;
+    std::optional<Recovery> recovery_;
+    bool mayClose_ = false;
 };
 
 }  // namespace driftlab::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The fields of a line of delimited text, and the numbers in them.
+namespace driftlab {
+
+/// Without their quotation marks and outer blanks. A space as `separator` stands for any run of blanks.
+void splitCells(std::string_view line, char separator, std::vector<std::string_view>& cells);
+std::vector<std::string_view> cellsOf(std::string_view line, char separator);
+
+/// The decimal mark. Where it is known, the other mark may group thousands.
+enum class Decimal { Either, Point, Comma };
+
+/// A finite number, which may have grouped digits, a currency or percent sign, an accountant's minus, or
+/// Fortran's exponent.
+std::optional<double> numberIn(std::string_view cell, Decimal decimal = Decimal::Either);
+
+/// The mark that a cell proves. 1,234 proves neither, and 0,234 and 1,23 prove the comma.
+Decimal decimalShownBy(std::string_view cell);
+
+/// Recognises missing values.
+class MissingMarks {
+public:
+    /// `own` has the user's marks, between bars. A number among them matches however it is written.
+    explicit MissingMarks(std::string_view own = {});
+
+    [[nodiscard]] bool matches(std::string_view cell) const;
+    [[nodiscard]] bool matches(double value) const;
+
+private:
+    std::vector<std::string> words_;
+    std::vector<double> numbers_;
+};
+
+}  // namespace driftlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Data that is known by its contents.
+namespace driftlab {
+
+/// The SHA-256 of a regular file that can be read, in hexadecimal.
+std::optional<std::string> checksumOf(const std::filesystem::path& path);
+
+std::string toBase64(std::string_view bytes);
+std::optional<std::string> fromBase64(std::string_view text);
+
+/// Gives data that has no file of its own a place in the user's cache, under a harmless form of `name`.
+/// Throws an InputError for `data` if it cannot be written.
+std::filesystem::path keepInCache(std::string_view bytes, std::string_view name);
+
+}  // namespace driftlab

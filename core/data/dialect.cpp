@@ -1,0 +1,201 @@
+#include "core/data/dialect.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/data/header.h"
+#include "core/data/separator.h"
+
+namespace driftlab {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+/// The first lines of a file that are neither empty nor comments, and where each stands among them all.
+struct Content {
+    std::vector<std::string_view> lines;
+    std::vector<std::size_t> places;
+    std::vector<Cells> cells{};
+};
+
+/// For each column, whether most of the later rows that fill it hold a value there.
+std::vector<bool> valueColumns(const Content& content, std::size_t width, const MissingMarks& missing) {
+    std::vector<int> votes(width);
+    for (const Cells& row : std::span(content.cells).subspan(content.cells.size() / 2)) {
+        for (std::size_t c = 0; c < width && row.size() == width; ++c)
+            votes[c] += missing.matches(row[c]) ? 0 : (isValue(row[c]) ? 1 : -1);
+    }
+    std::vector<bool> holdsValues;
+    for (const int vote : votes) holdsValues.push_back(vote >= 0);
+    return holdsValues;
+}
+
+/// pandas heads its index with nothing, and columns that have no name with 0, 1, 2.
+bool isPandasHeader(const Cells& row) {
+    for (std::size_t c = 1; c < row.size(); ++c) {
+        if (row[c] != std::to_string(c - 1)) return false;
+    }
+    return row.size() > 1 && row[0].empty();
+}
+
+/// The first row that has a value, and words only in columns of words.
+std::optional<std::size_t> firstTypicalRow(const Content& content, std::size_t width,
+                                           const MissingMarks& missing) {
+    const std::vector<bool> holdsValues = valueColumns(content, width, missing);
+    std::optional<std::size_t> firstWithValue;
+    for (std::size_t i = 0; i < content.cells.size(); ++i) {
+        const Cells& row = content.cells[i];
+        if (row.size() != width || std::ranges::none_of(row, isValue) || (i == 0 && isPandasHeader(row)))
+            continue;
+        if (!firstWithValue) firstWithValue = i;
+        bool typical = true;
+        for (std::size_t c = 0; c < width; ++c)
+            typical = typical && (!holdsValues[c] || isValue(row[c]) || missing.matches(row[c]));
+        if (typical) return i;
+    }
+    return firstWithValue;
+}
+
+void name(std::vector<Column>& columns, const std::vector<std::string>& names, std::string Column::*member) {
+    for (std::size_t c = 0; c < names.size(); ++c) columns[c].*member = names[c];
+}
+
+/// Names the columns from the lines above the row `typical`, and returns the first row of data.
+std::size_t takeHeader(Dialect& dialect, const Content& content, std::size_t typical,
+                       const MissingMarks& missing) {
+    const std::size_t width = dialect.columns.size();
+    const auto namesAt = [&](std::size_t i) {
+        return namesInLine(content.lines[i], dialect.separator, width, content.cells[typical].back().empty());
+    };
+    const auto isAllMissing = [&](std::size_t i) {
+        return std::ranges::all_of(content.cells[i],
+                                   [&](std::string_view cell) { return missing.matches(cell); });
+    };
+    const auto isWords = [&](std::size_t i) {
+        return !namesAt(i).empty() && !isAllMissing(i) && std::ranges::none_of(content.cells[i], isValue);
+    };
+    std::size_t first = typical;
+    while (first > 0 && isAllMissing(first - 1) && content.cells[first - 1].size() == width) --first;
+    // Rows between the header and a typical row are data too, so that a fault in one is reported.
+    std::size_t below = first;
+    while (below > 0 && !isWords(below - 1) && content.cells[below - 1].size() == width) --below;
+    if (below == 0 || !isWords(below - 1)) below = first;
+    if (below == 0 || namesAt(below - 1).empty()) return first;
+
+    std::vector<std::string> names = namesAt(below - 1);
+    std::vector<std::string> others =
+        below > 1 && isWords(below - 2) ? namesAt(below - 2) : decltype(names)();
+    if (!others.empty() && std::ranges::count(others, "") <= std::ranges::count(names, "") &&
+        areUnits(names) && !areUnits(others))
+        std::swap(names, others);
+    name(dialect.columns, names, &Column::name);
+    name(dialect.columns, others, &Column::otherName);
+    dialect.header = content.lines[below - 1];
+    return below;
+}
+
+/// Each column has the mark that its own numbers prove, or else the one that the others do.
+void findDecimalMarks(std::vector<Column>& columns, std::span<const Cells> rows) {
+    Decimal shared = Decimal::Either;
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+        Column& column = columns[c];
+        bool point = false;
+        bool comma = false;
+        for (const Cells& row : rows) {
+            if (row.size() != columns.size() || !numberIn(row[c])) continue;
+            const Decimal shown = decimalShownBy(row[c]);
+            point = point || shown == Decimal::Point;
+            comma = comma || shown == Decimal::Comma;
+            if (column.doubtful.empty() && row[c].find(',') != std::string_view::npos)
+                column.doubtful = row[c];
+        }
+        if (point || comma) column.doubtful.clear();
+        if (point != comma) shared = column.decimal = point ? Decimal::Point : Decimal::Comma;
+    }
+    for (Column& column : columns) {
+        if (column.decimal != Decimal::Either || shared == Decimal::Either) continue;
+        // Beside decimal points, a column with no commas so far may yet have decimal ones.
+        if (shared == Decimal::Comma || !column.doubtful.empty()) column.decimal = shared;
+        column.doubtful.clear();
+    }
+}
+
+}  // namespace
+
+bool isCommentLine(std::string_view line) {
+    line = trimmed(line);
+    if (line.starts_with("\"#")) line.remove_prefix(1);
+    if (line.starts_with('#')) return !MissingMarks().matches(line.substr(0, line.find_first_of(",;\t |\"")));
+    return line.starts_with('@') || line.starts_with('%') || line.starts_with("//") ||
+           line.starts_with("```");
+}
+
+std::optional<Dialect> Dialect::of(std::span<const std::string> lines, const Spelling& spelling) {
+    Content content;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        if (trimmed(lines[i]).empty() || isCommentLine(lines[i])) continue;
+        content.lines.emplace_back(lines[i]);
+        content.places.push_back(i);
+    }
+    if (content.lines.empty()) return std::nullopt;
+    Dialect dialect{spelling.separator ? *spelling.separator : findSeparator(content.lines, spelling)};
+    std::vector<std::string_view> withValues;
+    for (const std::string_view line : content.lines) {
+        if (std::ranges::any_of(cellsOf(line, dialect.separator), isValue)) withValues.push_back(line);
+    }
+    if (withValues.empty()) return std::nullopt;
+    const std::size_t width = usualWidth(withValues, dialect.separator);
+    dialect.columns.resize(width);
+    for (const std::string_view line : content.lines) dialect.split(line, content.cells.emplace_back());
+
+    const MissingMarks missing(spelling.missing);
+    const std::optional<std::size_t> typical = firstTypicalRow(content, width, missing);
+    if (!typical) return std::nullopt;
+    std::size_t first = takeHeader(dialect, content, *typical, missing);
+    if (spelling.hasHeader == true && dialect.header.empty()) {
+        dialect.header = content.lines[first++];
+        name(dialect.columns, namesInLine(dialect.header, dialect.separator, width), &Column::name);
+        if (first == content.lines.size()) return std::nullopt;
+    }
+    dialect.firstRow = content.places[first];
+    if (dialect.header.empty())
+        name(dialect.columns, namesInComments(lines.first(dialect.firstRow), dialect.separator, width),
+             &Column::name);
+    if (spelling.hasHeader == false) dialect.columns.assign(width, {});
+
+    findDecimalMarks(dialect.columns, std::span(content.cells).subspan(first));
+    for (Column& column : dialect.columns) {
+        if (spelling.decimal == Decimal::Either) break;
+        column.decimal = spelling.decimal;
+        column.doubtful.clear();
+    }
+    const std::size_t rows = content.lines.size() - first;
+    dialect.emptyLineIsMissing =
+        width == 1 && (rows < 10 || content.places.back() - dialect.firstRow < 2 * (rows - 1));
+    return dialect;
+}
+
+void Dialect::split(std::string_view line, Cells& cells) const {
+    splitCells(line, separator, cells);
+    if (cells.size() == columns.size() && line.find('#') == std::string_view::npos) return;
+    if (const std::size_t remark = line.find(" # "); remark != std::string_view::npos) {
+        Cells before = cellsOf(line.substr(0, remark), separator);
+        if (before.size() == columns.size()) cells = std::move(before);
+    }
+    while (cells.size() > columns.size() && cells.back().empty()) cells.pop_back();
+}
+
+std::string Dialect::describe() const {
+    std::vector<std::string> parts;
+    for (const auto& [mark, words] :
+         {std::pair{',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {' ', "spaces"}, {'|', "bars"}}) {
+        if (mark == separator) parts.emplace_back(columns.size() > 1 ? words : "one column");
+    }
+    if (std::ranges::count(columns, Decimal::Comma, &Column::decimal) > 0)
+        parts.emplace_back("decimal commas");
+    const bool named = std::ranges::count(columns, "", &Column::name) < std::ssize(columns);
+    parts.emplace_back(!named ? "no header" : (header.empty() ? "names from its comments" : "a header"));
+    return joined(parts);
+}
+
+}  // namespace driftlab

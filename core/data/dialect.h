@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/data/table.h"
+
+namespace driftlab {
+
+/// A line that starts with #, @, % or //, or a Markdown fence. #N/A is a value.
+bool isCommentLine(std::string_view line);
+
+/// How delimited text is laid out, as its first lines show.
+struct Dialect {
+    char separator = ' ';
+    std::vector<Column> columns{};
+    std::size_t firstRow = 0;  ///< The index of the first line of data.
+    std::string header{};      ///< That line, if it is not a comment.
+    /// In a table of one column that is how a missing value looks, unless every other line is empty.
+    bool emptyLineIsMissing = false;
+
+    /// Nothing if the lines hold no rows of numbers.
+    static std::optional<Dialect> of(std::span<const std::string> lines, const Spelling& spelling);
+
+    /// Forgives a separator too many at the end of a row, and a comment there.
+    void split(std::string_view line, std::vector<std::string_view>& cells) const;
+    /// "commas, a header".
+    [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace driftlab

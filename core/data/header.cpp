@@ -1,0 +1,112 @@
+#include "core/data/header.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
+#include "core/data/cells.h"
+#include "core/data/separator.h"
+
+namespace driftlab {
+namespace {
+
+constexpr auto commonUnits = std::to_array<std::string_view>(
+    {"",     "-",     "s",  "sec", "ms",  "us", "µs", "ns",   "ps",   "min", "h",
+     "days", "years", "m",  "cm",  "mm",  "um", "µm", "nm",   "V",    "mV",  "A",
+     "mA",   "K",     "°C", "deg", "rad", "%",  "Hz", "unit", "units"});
+
+bool startsUnit(std::string_view word) {
+    return word.starts_with('(') || word.starts_with('[');
+}
+
+std::vector<std::string> asNames(const std::vector<std::string_view>& cells) {
+    std::vector<std::string> names(cells.begin(), cells.end());
+    for (std::string& name : names) {
+        for (std::size_t i = 0; (i = name.find("\"\"", i)) != std::string::npos; ++i) name.erase(i, 1);
+    }
+    return names;
+}
+
+/// Between blanks, a name may itself hold one: before its unit, or anywhere if the names stand further apart.
+std::vector<std::string> namesBetweenBlanks(std::string_view line, std::size_t width) {
+    std::vector<std::string> names;
+    for (const std::string& word : asNames(cellsOf(line, ' '))) {
+        if (startsUnit(word) && !names.empty() && !startsUnit(names.back())) {
+            names.back() += ' ' + word;
+        } else {
+            names.push_back(word);
+        }
+    }
+    if (names.size() == width) return names;
+    std::string tabbed(trimmed(line));
+    for (std::size_t i = 0; (i = tabbed.find("  ", i)) != std::string::npos;) tabbed.replace(i, 2, "\t\t");
+    names = asNames(cellsOf(tabbed, '\t'));
+    std::erase(names, "");
+    return names;
+}
+
+std::string_view quotedPart(std::string_view line) {
+    const std::size_t open = line.find('"');
+    const std::size_t close = line.rfind('"');
+    return close > open && open != std::string_view::npos ? line.substr(open + 1, close - open - 1) : "";
+}
+
+std::vector<std::string> graceNames(std::span<const std::string> lines, std::size_t width) {
+    std::vector<std::string> names(width);
+    for (const std::string& line : lines) {
+        if (!line.starts_with('@')) continue;
+        const std::vector<std::string_view> words = cellsOf(std::string_view(line).substr(1), ' ');
+        if (words.size() < 3 || (words[1] != "label" && words[1] != "legend")) continue;
+        if (words[0] == "xaxis") names[0] = quotedPart(line);
+        if (words[0] == "yaxis" && width == 2 && names[1].empty()) names[1] = quotedPart(line);
+        for (std::size_t set = 0; set + 1 < width; ++set) {
+            if (words[0] == "s" + std::to_string(set)) names[set + 1] = quotedPart(line);
+        }
+    }
+    return std::ranges::all_of(names, &std::string::empty) ? std::vector<std::string>() : names;
+}
+
+}  // namespace
+
+std::vector<std::string> namesInLine(std::string_view line, char separator, std::size_t width,
+                                     bool endsEmpty) {
+    std::vector<std::string> names = asNames(cellsOf(line, separator));
+    if (separator == ' ' && names.size() > width) {
+        if (std::vector<std::string> longer = namesBetweenBlanks(line, width); longer.size() == width)
+            return longer;
+    }
+    while (names.size() > width && names.back().empty()) names.pop_back();
+    // R leaves out the name of the column that names the rows.
+    const bool isQuoted = trimmed(line).starts_with('"');
+    if (names.size() + 1 == width && (endsEmpty || isQuoted))
+        names.insert(endsEmpty ? names.end() : names.begin(), "");
+    return names.size() == width ? names : std::vector<std::string>();
+}
+
+std::vector<std::string> namesInComments(std::span<const std::string> lines, char separator,
+                                         std::size_t width) {
+    constexpr std::string_view plumedMark = "#! FIELDS";
+    std::string_view last;
+    for (const std::string& whole : lines) {
+        const std::string_view line = trimmed(whole);
+        if (line.starts_with(plumedMark)) return namesInLine(line.substr(plumedMark.size()), ' ', width);
+        const std::size_t start = line.find_first_not_of("#%/-= ");
+        if (start != std::string_view::npos) last = line.find_first_of("#%/") == 0 ? line.substr(start) : "";
+    }
+    std::vector<std::string> names = graceNames(lines, width);
+    // One column takes a word for its name, and not a sentence.
+    if (names.empty() && !last.empty() && (width > 1 || cellsOf(last, ' ').size() <= 2))
+        names = namesInLine(last, separator, width);
+    if (names.empty() && !last.empty() && width > 1)
+        names = namesInLine(last, separator == ' ' ? ',' : ' ', width);
+    return std::ranges::any_of(names, isValue) ? std::vector<std::string>() : names;
+}
+
+bool areUnits(const std::vector<std::string>& names) {
+    const auto isUnit = [](const std::string& name) {
+        return startsUnit(name) || std::ranges::count(commonUnits, name) > 0;
+    };
+    return 2 * std::ranges::count_if(names, isUnit) > std::ssize(names);
+}
+
+}  // namespace driftlab

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace driftlab {
+
+/// What the times of a table's rows say about how they were sampled.
+struct Sampling {
+    double step = 0;  ///< The usual time from one row to the next, and 0 if the times never move.
+    bool runsBackwards = false;
+    /// The rows that do not follow the one before by a step: those after a gap, and where time starts again.
+    std::vector<std::size_t> gaps{};
+    std::vector<std::size_t> restarts{};
+    bool isIrregular = false;
+    /// The middle eight tenths of the steps lie between these.
+    double shortStep = 0;
+    double longStep = 0;
+
+    /// It allows for times that are rounded, even so far that they repeat, and for jitter. A time may be NaN.
+    /// Where `cuts` is set, a row is already known not to follow the one before.
+    static Sampling of(std::span<const double> times, const std::vector<bool>& cuts);
+
+    [[nodiscard]] std::size_t faults() const { return gaps.size() + restarts.size(); }
+};
+
+}  // namespace driftlab

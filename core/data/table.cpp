@@ -1,0 +1,52 @@
+#include "core/data/table.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/data/line_reader.h"
+
+namespace driftlab {
+namespace {
+
+/// Squares and sums of values within this range do not overflow.
+constexpr double largestValue = 1e100;
+
+}  // namespace
+
+std::unique_ptr<Table> Table::open(const std::filesystem::path& path, const std::string& field,
+                                   const Spelling& spelling) {
+    // A pipe can be read only once.
+    std::error_code absent;
+    const bool isArray = is_regular_file(path, absent) && firstBytes(path, 6, field) == "\x93NUMPY";
+    return isArray ? openArray(path, field, spelling) : openText(path, field, spelling);
+}
+
+double Table::number(std::size_t column) {
+    const std::optional<double> value = tryNumber(column);
+    if (value && std::abs(*value) > largestValue)
+        failOnRow(roundedText(*value) +
+                  " is too large to work with. If it stands for a missing value, name it "
+                  "as the mark of one");
+    if (value) return *value;
+    failOnRow(
+        fmt::format("{} in column {} is not a finite number. If it stands for a missing value, name it "
+                    "as the mark of one",
+                    inQuotes(text(column)), column + 1));
+}
+
+std::string Table::about(std::size_t line, std::string_view problem) const {
+    return messageAbout(path_, line, problem, lineWord());
+}
+
+void Table::fail(std::string_view problem) const {
+    throw InputError(field_, about(0, problem));
+}
+
+void Table::failOnRow(std::string_view problem) const {
+    throw InputError(field_, about(line(), problem));
+}
+
+}  // namespace driftlab

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "core/baseline/baselines.h"
+#include "core/figure/scene.h"
+#include "core/trust/calibration.h"
+#include "core/trust/diagnosis.h"
+#include "core/trust/two_steps.h"
+
+/// The checks that need no truth. Each is kept by the scene.
+namespace driftlab::findings {
+
+/// Needs the run's dataset.
+const Diagnosis& diagnosis(Scene& scene);
+/// Need its scorer.
+const std::vector<Baseline>& baselines(Scene& scene);
+std::optional<double> modelLikelihood(Scene& scene);
+
+/// Whether training has ended, which the rest needs.
+bool areChecked(const Scene& scene);
+const Calibration& calibration(Scene& scene);
+
+struct TwoStepsOrReason {
+    std::optional<TwoSteps> check{};
+    std::string reason{};  ///< Why there is none.
+};
+const TwoStepsOrReason& twoSteps(Scene& scene);
+
+}  // namespace driftlab::findings

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QDialog>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "core/base/worker.h"
+#include "ui/controls/field.h"
+#include "ui/import/import_preview.h"
+#include "ui/import/table_view.h"
+#include "ui/plot/figure_plot.h"
+
+namespace driftlab::ui {
+
+/// Shows what a file holds and the series that it gives, while the user chooses how to read it.
+class ImportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `isNew` lets it make the first choices itself.
+    ImportDialog(const Settings& settings, bool isNew, QWidget* window);
+
+    [[nodiscard]] const Settings& settings() const { return draft_.settings(); }
+    [[nodiscard]] bool isReading() const { return progress_->isVisibleTo(this); }
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    QWidget* makeForm();
+    QLayout* makeButtons();
+    void read();
+    void present(const ImportPreview& preview);
+    void report(const ImportPreview& preview);
+
+    Document draft_;
+    bool mayReverse_;
+    std::optional<Settings> started_;
+    std::uint64_t reading_ = 0;
+    std::vector<Field*> fields_;
+    MessageLabel* format_;
+    TableView* table_;
+    FigurePlot* plot_;
+    MessageLabel* facts_;
+    MessageLabel* message_;
+    QProgressBar* progress_;
+    QPushButton* open_ = nullptr;
+    Worker worker_;  // Last, so that it stops before what it uses is destroyed.
+};
+
+}  // namespace driftlab::ui

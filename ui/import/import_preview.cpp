@@ -1,0 +1,64 @@
+#include "ui/import/import_preview.h"
+
+#include <algorithm>
+
+#include "core/experiment/choices.h"
+#include "core/figure/series_outline.h"
+#include "core/trust/diagnosis.h"
+
+namespace driftlab::ui {
+
+ImportPreview ImportPreview::ofHead(const Settings& settings) {
+    ImportPreview preview;
+    try {
+        preview.head = Table::open(settings.data, "data", spellingOf(settings))->head();
+        for (const std::string& name : {settings.column, settings.columnY}) {
+            if (const std::optional<std::size_t> column = columnCalled(preview.head, name))
+                preview.chosenColumns.push_back(*column);
+        }
+    } catch (const InputError& error) {
+        preview.problem = error;
+    }
+    return preview;
+}
+
+void ImportPreview::readSeries(const Settings& settings, const Job& job) {
+    try {
+        const Measurement found = Measurement::read(settings.dataFiles(), readOptionsOf(settings), job);
+        timeColumn = found.timing.column;
+        facts = found.facts();
+        warnings = found.warnings;
+        Figure panels;
+        for (std::size_t k = 0; k < found.series->values.dimension() && found.series->size() > 0; ++k) {
+            Panel& panel = panels.emplace_back(seriesOutline(*found.series, k, found.timing.sampling.step));
+            panel.title = found.series->nameOf(k);
+            panel.x.label = found.timing.label();
+        }
+        figure = std::make_shared<const Figure>(std::move(panels));
+        std::ranges::copy(Diagnosis::of(Dataset::of(found.series, 1, settings.heldOut), job).warnings(),
+                          std::back_inserter(warnings));
+    } catch (const InputError& error) {
+        problem = error;
+    } catch (const std::bad_alloc&) {
+        problem.emplace("rows", "There is not enough memory. Choose a range of rows.");
+    }
+}
+
+Settings withNewData(Settings settings, const std::vector<std::string>& files) {
+    const std::vector<ColumnSurvey> columns = surveyColumns(Table::open(files.front(), "data")->head());
+    const auto likeliest = std::ranges::max_element(columns, {}, [](const ColumnSurvey& column) {
+        return std::tuple(column.plausible, column.kind == ColumnSurvey::Kind::Numbers, -column.clockRank);
+    });
+    // What was chosen before was for another process, in other units.
+    settings.forgetData();
+    settings.forgetProcess();
+    settings.q = Settings().q;
+    settings.localSigma.reset();
+    settings.setDataFiles(files);
+    // The paper's recipe leaves three quarters of the pairs unused, and measurements are scarce.
+    settings.recipe = "efficient";
+    settings.column = likeliest->key;
+    return settings;
+}
+
+}  // namespace driftlab::ui

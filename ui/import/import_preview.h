@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/data/measurement.h"
+#include "core/experiment/settings.h"
+#include "core/figure/figure.h"
+
+namespace driftlab::ui {
+
+/// What some settings make of their data, without the series itself, which may be very long.
+struct ImportPreview {
+    TableHead head{};
+    std::vector<std::size_t> chosenColumns{};
+    std::string timeColumn{};  ///< Its label.
+
+    std::shared_ptr<const Figure> figure{};
+    std::vector<std::string> facts{};
+    std::vector<Warning> warnings{};
+    std::optional<InputError> problem{};
+
+    /// The part that the first rows of the first file give.
+    static ImportPreview ofHead(const Settings& settings);
+    /// The rest. Only cancelling throws.
+    void readSeries(const Settings& settings, const Job& job);
+};
+
+/// `settings`, turned to those files and to the first column in them that looks like a series, with the
+/// efficient recipe. Throws an InputError if they are not a table.
+Settings withNewData(Settings settings, const std::vector<std::string>& files);
+
+}  // namespace driftlab::ui
