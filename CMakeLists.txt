@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(driftlab VERSION 0.1.0 LANGUAGES CXX)
+project(driftlab VERSION 1.0.0 DESCRIPTION "Explore and teach contrastive estimation of transition kernels" LANGUAGES CXX)
 
 option(DRIFTLAB_WINDOW "Build the window and the program, and not only the core" ON)
 option(DRIFTLAB_WERROR "Treat compiler warnings as errors" OFF)
@@ -49,6 +49,8 @@ if(DRIFTLAB_WINDOW)
     add_subdirectory(ui)
     add_subdirectory(app)
 endif()
+
+include(resources/packaging/install.cmake)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -73,7 +73,8 @@ Report mixing(const Invocation& invocation) {
     const Settings& settings = invocation.settings;
     Report report;
     const std::shared_ptr<const Process> process = processOf(settings, report);
-    if (settings.x0 && !(process->height(startOf(settings, *process)) < (process->plane() ? 60 : 1000)))
+    if (settings.x0 &&
+        !(process->height(startOf(settings, *process)) < (process->plane() ? PlaneRow::highestStart : 1000)))
         throw InputError("x0", "x₀ = " + stateText(startOf(settings, *process), 15) +
                                    " is too far from π's mass to start from.");
     const auto modes = std::make_shared<const Modes>(process);

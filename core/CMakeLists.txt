@@ -13,10 +13,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(driftlab_core STATIC ${sources})
 list(FILTER sources EXCLUDE REGEX "/core/simd/[a-z_]+.cpp$") # These include themselves, once for each target.
 compile_by_folder(driftlab_core ${sources})
-target_include_directories(driftlab_core PUBLIC ${PROJECT_SOURCE_DIR})
+set_target_properties(driftlab_core PROPERTIES EXPORT_NAME core)
+target_compile_features(driftlab_core PUBLIC cxx_std_20)
+target_include_directories(driftlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(driftlab_core
     PUBLIC fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Eigen3::Eigen ${OPENBLAS_LIBRARY} OpenSSL::Crypto TBB::tbb)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> ${OPENBLAS_LIBRARY} OpenSSL::Crypto TBB::tbb)
 target_compile_definitions(driftlab_core PUBLIC DRIFTLAB_VERSION="${PROJECT_VERSION}")
 
 set(word_list ${PROJECT_SOURCE_DIR}/resources/words.txt)

@@ -37,13 +37,13 @@ void addSeriesChecks(Card& card, const Diagnosis& found) {
     if (found.relaxations < infinity)
         card.lines.push_back(checkLine(
             !found.barelyMixes(),
-            fmt::format("It {}: it lasts {} of its slowest timescale",
+            fmt::format("It {}: it lasts {} times its slowest timescale",
                         found.barelyMixes() ? "barely mixes" : "mixes",
                         found.relaxations < 100 ? typesetText(found.relaxations, 2)
                                                 : countText(static_cast<std::size_t>(found.relaxations)))));
     card.lines.push_back(
         checkLine(!found.memory.isAbsent(),
-                  fmt::format("It has {}memory at this lag: correlation {}, chance {}",
+                  fmt::format("It has {}memory at this lag: dependence {}, chance {}",
                               found.memory.isAbsent() ? "no " : "", typesetText(found.memory.correlation, 2),
                               typesetText(found.memory.chance, 2))));
 }
@@ -83,15 +83,23 @@ Card verdictCard(Scene& scene) {
     const auto& [steps, reason] = findings::twoSteps(scene);
     if (steps)
         card.lines.push_back(checkLine(
-            steps->holds(), fmt::format("Two steps {} one of twice the lag: off by {}, noise {}",
+            steps->holds(), fmt::format("Two steps {} a double one: by {}, noise {}",
                                         steps->holds() ? "match" : "differ from",
                                         typesetText(steps->distance, 2), typesetText(steps->allowed(), 2))));
     addRivalChecks(card, scene);
     if (!steps) card.lines.push_back({Say::Remark, reason});
-    if (steps && !steps->holds())
-        card.lines.push_back({Say::Remark,
-                              "Either the series is not Markov at this lag, or it is not yet learned well. "
-                              "Try a longer lag, or the efficient recipe."});
+    const bool isEfficient = scene.run().settings.recipe == "efficient";
+    const std::string cure = isEfficient ? "" : " The efficient recipe may cure it.";
+    if (steps && !steps->holds()) {
+        card.lines.push_back(
+            {Say::Remark,
+             "The series may not be Markov at this lag: see the Lag page. Or it is not learned well." +
+                 cure});
+    } else if (!calibrated.holds()) {
+        card.lines.push_back(
+            {Say::Remark,
+             "The held-out end may differ from the rest of the series. Or it is not learned well." + cure});
+    }
     return card;
 }
 

@@ -3,7 +3,6 @@
 
 #include "core/figure/builders.h"
 #include "core/figure/density_estimates.h"
-#include "core/numeric/order_statistics.h"
 #include "core/trust/implied_model.h"
 
 namespace driftlab::figures {
@@ -33,11 +32,11 @@ Panel coefficientPanel(Scene& scene, std::vector<double> ImpliedModel::*coeffici
     const ImpliedModel& counted = scene.remember(
         {run.dataset}, {duration}, [&] { return ImpliedModel::counted(*run.dataset, duration); });
 
-    Panel panel{"", "", {scene.stateLabel(0), run.dataset->geometry.range[0]}, {}};
+    const auto [first, last] = std::ranges::minmax(learned.places);
+    Panel panel{"", "", {scene.stateLabel(0), Interval{first, last}.padded(0.03)}, {}};
+    // The learned values play no part, so that the scale holds still through training.
     Interval range{0, 0};
     for (const double value : counted.*coefficient) range = range.including(value);
-    std::vector<double> values = learned.*coefficient;
-    for (const double share : {0.03, 0.97}) range = range.including(quantileOf(values, share));
     if (known && scene.isOnLine()) {
         const Program program({known}, 1);
         panel.traces.push_back(
@@ -51,7 +50,7 @@ Panel coefficientPanel(Scene& scene, std::vector<double> ImpliedModel::*coeffici
                 learned.places, learned.*coefficient));
     panel.traces.push_back(
         plotted({"observed", "counted", Role::Real, Mark::Dots}, counted.places, counted.*coefficient));
-    panel.y.range = range.padded(0.15);
+    panel.y.range = range.padded(0.3);
     return panel;
 }
 

@@ -69,11 +69,16 @@ Trace outlineOf(const DensityBand& band, const std::vector<double>& places) {
     return outline;
 }
 
-/// It is the trained kernel's, so it is empty at an earlier checkpoint.
+/// The band is the trained kernel's, so an earlier checkpoint has none.
+bool hasBand(const Scene& scene) {
+    const Snapshot& run = scene.run();
+    return run.replicates.size() >= fewestReplicates &&
+           scene.checkpoint() == &run.training.checkpoints.back();
+}
+
 Trace uncertaintyBand(const Scene& scene, const Trace& learned, const PointPairs& row) {
     const Snapshot& run = scene.run();
-    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
-        return outlineOf({}, {});
+    if (!hasBand(scene)) return outlineOf({}, {});
     return outlineOf(DensityBand::around(learned.y, run.replicates, row, scene.job()), learned.x);
 }
 
@@ -85,8 +90,7 @@ bool hasComparablePin(const Scene& scene) {
 /// The spread of the replicates' marginals, as an outline around each learned one.
 void addMarginalBands(Scene& scene, Figure& figure) {
     const Snapshot& run = scene.run();
-    if (run.replicates.size() < fewestReplicates || scene.checkpoint() != &run.training.checkpoints.back())
-        return;
+    if (!hasBand(scene)) return;
     std::vector<Marginals> curves;
     curves.emplace_back(Trace(), scene.learnedDensity());
     for (const KernelPointer& replicate : run.replicates)

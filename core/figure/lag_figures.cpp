@@ -17,7 +17,7 @@ std::string lagText(const Snapshot& run, double rows) {
     const Timing& timing = run.measurement->timing;
     const std::string counted = Timing().spanText(rows);
     return timing.column.empty() || timing.sampling.step == 1 ? timing.spanText(rows)
-                                                              : counted + " (" + timing.spanText(rows) + ")";
+                                                              : counted + " = " + timing.spanText(rows);
 }
 
 Card lagCard(const Snapshot& run, const Diagnosis& found) {
@@ -71,7 +71,7 @@ std::optional<Figure> timescales(Scene& scene) {
                                Mark::Guide,
                                {lags.low, lags.high},
                                {lags.low, lags.high}}};
-    if (run.process) {
+    if (run.process && run.process->rates().values.front() > 0) {
         const double slowest = heights.emplace_back(1 / run.process->rates().values.front());
         traces.push_back(
             {"true", "1/λ₁", Role::Truth, Mark::Line, {lags.low, lags.high}, {slowest, slowest}});
@@ -92,7 +92,7 @@ std::optional<Figure> timescales(Scene& scene) {
     }
     Panel panel{"timescales",
                 "Implied timescales",
-                {"lag, in " + timeLabel(scene), lags, true},
+                {timeLabel(scene) + " from x to x′", lags, true},
                 decadeAxis("timescale", heights),
                 traces};
     panel.traces.push_back({"chosen",

@@ -4,9 +4,15 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace driftlab {
+
+/// Text as one of the numbers that a value is remembered by.
+inline double fingerprint(const std::string& text) {
+    return static_cast<double>(std::hash<std::string>()(text) >> 11U);
+}
 
 /// Remembers one value for as long as it is asked for from the same immutable sources and the same numbers.
 template <class T>

@@ -7,11 +7,6 @@
 namespace driftlab::findings {
 namespace {
 
-/// Text as one of the numbers that a scene remembers a result by.
-double fingerprint(const std::string& text) {
-    return static_cast<double>(std::hash<std::string>()(text) >> 11U);
-}
-
 std::shared_ptr<const BaseChain> diffusionChain(Scene& scene) {
     const Snapshot& run = scene.run();
     if (!run.process)

@@ -35,8 +35,7 @@ std::size_t Scene::checkpointIndex() const {
 }
 
 double Scene::startKey() const {
-    const std::string text = fmt::format("{} {} {} {}", axis(0), axis(1), x0(), start()[axis(1)]);
-    return static_cast<double>(std::hash<std::string>()(text) >> 11U);
+    return fingerprint(fmt::format("{} {} {} {}", axis(0), axis(1), x0(), start()[axis(1)]));
 }
 
 std::string Scene::stateLabel(std::size_t axis, bool prime) const {

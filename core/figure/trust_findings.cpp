@@ -21,7 +21,10 @@ std::optional<double> modelLikelihood(Scene& scene) {
 }
 
 bool areChecked(const Scene& scene) {
-    return scene.run().training.summary && !scene.run().isPreview;
+    const Snapshot& run = scene.run();
+    if (run.outcome == Outcome::Diverged)
+        throw InputError("figure", "Training diverged, so there is no kernel to check.");
+    return run.training.summary && !run.isPreview;
 }
 
 const Calibration& calibration(Scene& scene) {

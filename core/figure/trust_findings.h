@@ -17,7 +17,7 @@ const Diagnosis& diagnosis(Scene& scene);
 const std::vector<Baseline>& baselines(Scene& scene);
 std::optional<double> modelLikelihood(Scene& scene);
 
-/// Whether training has ended, which the rest needs.
+/// Whether training has ended, which the rest needs. Throws an InputError if it diverged.
 bool areChecked(const Scene& scene);
 const Calibration& calibration(Scene& scene);
 

@@ -14,8 +14,6 @@
 namespace driftlab {
 namespace {
 
-/// From higher up, e^(height/2) would magnify rounding past 1e-3.
-constexpr double highestPlaneStart = 60;
 /// Nodes times terms: a few seconds.
 constexpr double planeWorkBudget = 3e9;
 
@@ -78,7 +76,7 @@ PlaneRow PlaneRow::of(const std::shared_ptr<const Plane>& plane, const PlaneMode
                       double t, double tolerance, const Job& job) {
     const Points place = Points::repeating(x, 1);
     const double height = plane->law().heights(place).front();
-    if (!(height < highestPlaneStart)) failAsTooHigh(x, height);
+    if (!(height < highestStart)) failAsTooHigh(x, height);
     // A report is checked against a finer grid, unless the lag is too long to step through.
     const bool checked = tolerance < 1e-6;
     if (modes.suffice(checked ? t / 30 : t, height)) {

@@ -10,6 +10,10 @@ namespace driftlab {
 /// The density p*(x, ·) on the plane. It is held as p*·e^(height/2), which is smoother.
 class PlaneRow {
 public:
+    /// How far above the lowest point of f a row may start. From higher up, e^(height/2) would magnify
+    /// rounding past 1e-3.
+    static constexpr double highestStart = 60;
+
     /// From the modes where they suffice. Otherwise e^(−tH) is applied to a point mass, on a window that
     /// covers what the path can reach, and refined towards `tolerance`. Throws an InputError for `at` if x is
     /// too far out.

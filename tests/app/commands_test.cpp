@@ -4,6 +4,7 @@
 #include <QJsonObject>
 #include <QProcess>
 #include <QtEndian>
+#include <filesystem>
 
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
@@ -50,6 +51,35 @@ private slots:
         QCOMPARE(run("simulate --samples 200 --paths 3 --out many.csv").status, 0);
         QVERIFY(scratch_.read("many.csv").startsWith("path,t,x\n"));
         QCOMPARE(run("learn --data many.csv --json")["transitions"].toInt(), 597);
+    }
+
+    void dataIsReadAsTheFlagsSayAndChecked() {
+        QCOMPARE(run("simulate --f ou --samples 3000 --out ou.csv").status, 0);
+        const Result joined =
+            run("learn --data ou.csv ou.csv --data ou.csv --rows 1001: --transform difference --json");
+        QCOMPARE(joined["transitions"].toInt(), 3 * 1998);
+        const Result checked = run("learn --data ou.csv --f ou --model gaussian --checks --json");
+        QCOMPARE(checked["time"]["step"].toDouble(), 0.5);
+        QCOMPARE(checked["suggested_lag"].toInt(), 1);
+        QVERIFY(checked["calibration"]["holds"].toBool() && checked["chapman_kolmogorov"]["holds"].toBool());
+        VERIFY_NEAR(checked["model_log_likelihood"].toDouble(),
+                    checked["baselines"]["linear_gaussian"]["held_out_log_likelihood"].toDouble(), 0.01);
+        for (const char* flags : {"--lag 2950", "--transform log", "--rows 9:3", "--time-column absent"})
+            QCOMPARE(run(QString("learn --data ou.csv ") + flags).status, 2);
+    }
+
+    void anExperimentAsksForDataThatHasMoved() {
+        QCOMPARE(run("simulate --samples 500 --out first.csv").status, 0);
+        QCOMPARE(run("learn --data first.csv --save named.json").status, 0);
+        QCOMPARE(run("learn --data first.csv --embed-data --save whole.json").status, 0);
+        std::filesystem::rename(scratch_.path("first.csv"), scratch_.path("second.csv"));
+        const Result lost = run("learn --experiment named.json");
+        QCOMPARE(lost.status, 2);
+        VERIFY_CONTAINS(lost.errors, "--data FILE");
+        QCOMPARE(run("learn --experiment whole.json --json")["mean"],
+                 run("learn --experiment named.json --data second.csv --json")["mean"]);
+        QCOMPARE(run("simulate --samples 500 --seed 2 --out first.csv").status, 0);
+        VERIFY_CONTAINS(run("learn --experiment named.json").errors, "checksum has changed");
     }
 
     void thePlaneGoesFromASimulationToAKernelThroughAFile() {
@@ -389,6 +419,7 @@ private:
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "QT_QPA_PLATFORM"})
             environment.remove(name);
+        environment.insert("XDG_CACHE_HOME", asQString(scratch_.path("cache")));
         QProcess process;
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(asQString(scratch_.path("")));

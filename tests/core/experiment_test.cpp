@@ -120,6 +120,17 @@ private slots:
                                         {"domain", "0,5"},
                                         {"dimension", "3"},
                                         {"column_y", "speed"},
+                                        {"more_data", DRIFTLAB_FIXTURES "/data/trap-2.csv"},
+                                        {"time_column", "clock"},
+                                        {"rows", "10:900"},
+                                        {"missing", "-999"},
+                                        {"separator", "semicolon"},
+                                        {"decimal", "comma"},
+                                        {"header", "yes"},
+                                        {"date_order", "month-first"},
+                                        {"outliers", "keep"},
+                                        {"rounding", "keep"},
+                                        {"embed_data", "true"},
                                         {"y0", "0.25"},
                                         {"x_axis", "3"},
                                         {"y_axis", "1"}})
@@ -186,7 +197,8 @@ private slots:
         QTest::addColumn<QByteArray>("text");
         const QByteArray head = R"({"format": "driftlab-experiment", "version": 1, "settings": )";
         QTest::newRow("not valid JSON, from line 2") << QByteArray("{\n\"format\": ");
-        QTest::newRow("not a driftlab experiment") << QByteArray(100'000, '[') + QByteArray(100'000, ']');
+        QTest::newRow("not a driftlab experiment") << QByteArray("[[]]");
+        QTest::newRow("nested too deeply") << QByteArray(100'000, '[') + QByteArray(100'000, ']');
         QTest::newRow("newer driftlab") << QByteArray(R"({"format": "driftlab-experiment", "version": 999})");
         QTest::newRow("version is missing")
             << QByteArray(R"({"format": "driftlab-experiment", "version": "1"})");

@@ -72,6 +72,15 @@ private slots:
                         ++built;
                         continue;
                     }
+                    const bool hasTwoSteps = settings.samples > 101 && settings.dimension < 3;
+                    const bool isCheck = named.name == "calibration" || named.name == "checks" ||
+                                         named.name == "chapman-kolmogorov";
+                    if ((isCheck && run.outcome == Outcome::Diverged) ||
+                        (named.name == "chapman-kolmogorov" && !hasTwoSteps && run.training.summary)) {
+                        QCOMPARE(refusal([&] { return named.build(scene); }).field(), "figure");
+                        ++built;
+                        continue;
+                    }
                     const std::optional<Figure> figure = named.build(scene);
                     if (!figure) continue;
                     ++built;

@@ -28,6 +28,21 @@ inline double distanceFromUniform(std::vector<double> values) {
 /// That statistic exceeds this once in a thousand times.
 inline constexpr double rareDistance = 1.95;
 
+/// A stationary x′ = `slope`·x + noise, with variance 1.
+inline std::vector<double> autoregression(std::size_t count, double slope, std::uint64_t seed = 5) {
+    Random random(seed, Purpose::Noise);
+    std::vector<double> values{random.normal()};
+    while (values.size() < count)
+        values.push_back(slope * values.back() + std::sqrt(1 - slope * slope) * random.normal());
+    return values;
+}
+
+inline QByteArray columnOf(const std::vector<double>& values) {
+    QByteArray text;
+    for (const double value : values) text += QByteArray::number(value, 'g', 17) + '\n';
+    return text;
+}
+
 /// Rows `value time` of a stationary x′ = 0.8x + 0.6ξ, multiplied by `scale`.
 inline QByteArray autoregressiveTable(int rows, double scale) {
     Random random(5, Purpose::Noise);

@@ -5,9 +5,11 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QTest>
 #include <stdexcept>
 
+#include "ui/import/import_dialog.h"
 #include "ui/plot/interactive_plot.h"
 #include "ui/views/views.h"
 #include "ui/window/main_window.h"
@@ -25,6 +27,11 @@ public:
 
     template <class Widget>
     Widget& find(const QString& name) {
+        // A dialog's controls come before the window's of the same name.
+        const auto* dialog = window.findChild<ui::ImportDialog*>();
+        if (auto* found =
+                dialog != nullptr && dialog->isVisible() ? dialog->findChild<Widget*>(name) : nullptr)
+            return *found;
         if (auto* found = window.findChild<Widget*>(name)) return *found;
         throw std::runtime_error("The window has no " + name.toStdString());
     }
@@ -63,6 +70,25 @@ public:
         auto* dialog = window.findChildren<QFileDialog*>().back();
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
         static_cast<QDialog*>(dialog)->accept();
+    }
+
+    /// The import dialog that is open, once it has read its data.
+    ui::ImportDialog& importer() {
+        auto& dialog = *window.findChildren<ui::ImportDialog*>().back();
+        if (!QTest::qWaitFor([&] { return !dialog.isReading(); }, patienceMs))
+            throw std::runtime_error("The data is still being read");
+        return dialog;
+    }
+
+    void acceptImport() {
+        QTest::mouseClick(importer().findChild<QPushButton*>("import-accept"), Qt::LeftButton);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    /// Answers the question about unsaved work.
+    void answer(QMessageBox::StandardButton button) {
+        find<QMessageBox>("unsaved").button(button)->click();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
     /// What a label shows, or nothing if it is hidden.

@@ -14,9 +14,11 @@ class ControlsTest : public QObject {
 
 private slots:
     void everySettingHasAControlWithATooltip() {
+        const Scratch scratch;
         WindowDriver driver;
+        driver.window.files().openPaths({asQString(scratch.write("trap.txt", autoregressiveTable(200, 1)))});
         for (const Setting& setting : declaredSettings()) {
-            if (setting.key == "data" || setting.key == "matrix") continue;  // Each is chosen with an Open.
+            if (setting.namesFiles && setting.key != "words") continue;  // Each is chosen with an Open.
             const bool isBareBox = setting.key == "seed" || setting.key == "drift" || setting.key == "sigma";
             const QString name = asQString(isBareBox ? setting.key : setting.key + "-field");
             QVERIFY(!driver.find<QWidget>(name).toolTip().isEmpty());
@@ -225,7 +227,9 @@ private slots:
             },
             [&] { driver.choose("chain", below(7)); },
             [&] {
-                if (below(3) == 0) driver.window.files().openPaths({data});
+                if (below(3) > 0) return;
+                driver.window.files().openPaths({data});
+                driver.acceptImport();
             },
         };
         int duringWork = 0;

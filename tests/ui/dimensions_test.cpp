@@ -77,6 +77,7 @@ private slots:
                 QByteArray::number(random.normal()) + ',' + QByteArray::number(1e3 * random.normal()) + '\n';
         WindowDriver driver;
         driver.window.files().openPaths({asQString(scratch.write("two.csv", table))});
+        driver.acceptImport();
         driver.choose("column_y", "b");
         QVERIFY(driver.settle());
         QCOMPARE(driver.plot("potential").figure()->front().y.label, "y (b)");

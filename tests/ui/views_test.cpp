@@ -96,7 +96,7 @@ private slots:
         driver.choose("pace", "At once");
         driver.window.views().reveal("learned-mixing");
         QVERIFY(driver.settle());
-        VERIFY_CONTAINS(driver.shown("learned-mixing-card"), ">0.2");  // −log 0.8
+        VERIFY_CONTAINS(driver.shown("learned-mixing-card"), ">22.");  // −log 0.8, over a step of 0.01
         driver.window.views().reveal("lemma-5");
         QVERIFY(driver.settle());
         QCOMPARE(driver.find<QWidget>("lemma-5-tile").accessibleDescription(), "Not known");

@@ -132,6 +132,7 @@ private slots:
         QVERIFY(driver.window.isWindowModified());
         driver.trigger("open");
         driver.answer(scratch.path("lecture.json"));
+        driver.answer(QMessageBox::Discard);
         QCOMPARE(driver.find<QComboBox>("preset").currentText(), "Double well");
         QCOMPARE(driver.find<QLineEdit>("constant-h").text(), "3");
     }
@@ -156,6 +157,7 @@ private slots:
         WindowDriver driver;
         driver.trigger("open");
         driver.answer(scratch.write("trap.txt", "\n" + autoregressiveTable(3000, 1e-8)));
+        driver.acceptImport();
         QVERIFY(driver.settle());
         QCOMPARE(driver.shown("fact-0"), "3,000 observations");
         VERIFY_CONTAINS(driver.shown("likelihood"), "17.");

@@ -8,7 +8,7 @@
 #include "core/process/state_space.h"
 #include "ui/controls/described.h"
 #include "ui/controls/fields.h"
-#include "ui/plot/theme.h"
+#include "ui/controls/value_row.h"
 
 namespace driftlab::ui {
 namespace {
@@ -62,7 +62,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
       session_(session),
       column_(new QVBoxLayout(new QWidget(this))),
       more_(new QToolButton(this)),
-      advanced_(new QWidget(this)) {
+      advanced_(new QWidget(this)),
+      run_(new QWidget(this)) {
     setFixedWidth(panelWidth);
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
@@ -73,22 +74,24 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
 
     addTopic(tr("Restarts"), {"chain", "entries", "transpose", "u", "epsilon", "stages", "advance"});
     addTopic(tr("Swipe typing"), {"budget", "words"});
-    addHeading(*column_, tr("Process"));
-    addFields(*column_, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column", "column_y",
-                         "transform", "reverse"});
+    column_->addWidget(run_);
+    QVBoxLayout* runColumn = tightColumn(run_);
+    addHeading(*runColumn, tr("Process"));
+    addFields(*runColumn, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column",
+                           "runColumny", "transform", "reverse"});
     importing_ = described(new QPushButton(tr("Import choices…"), this), "import-again",
                            tr("See the file, and choose how it is read"));
-    column_->addWidget(importing_, 0, Qt::AlignRight);
+    runColumn->addWidget(importing_, 0, Qt::AlignRight);
     connect(importing_, &QPushButton::clicked, this, &SidePanel::importWanted);
     for (std::size_t i = 0; i < factCount; ++i) {
         facts_.push_back(new MessageLabel(this));
         facts_.back()->setObjectName(QString("fact-%1").arg(i));
-        column_->addWidget(facts_.back());
+        runColumn->addWidget(facts_.back());
     }
-    addHeading(*column_, tr("Task"));
-    addFields(*column_, {"eta", "lag", "samples", "q", "local_sigma"});
-    addHeading(*column_, tr("Learner"));
-    addFields(*column_, {"recipe", "model", "epochs", "learning_rate", "uncertainty", "replicates"});
+    addHeading(*runColumn, tr("Task"));
+    addFields(*runColumn, {"eta", "lag", "samples", "q", "local_sigma"});
+    addHeading(*runColumn, tr("Learner"));
+    addFields(*runColumn, {"recipe", "model", "epochs", "learning_rate", "uncertainty", "replicates"});
 
     more_->setObjectName("more");
     more_->setText(tr("More"));
@@ -98,15 +101,12 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     more_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     more_->setArrowType(Qt::RightArrow);
     more_->setIconSize({9, 9});
-    column_->addWidget(more_);
+    runColumn->addWidget(more_);
     furniture_.push_back(more_);
-    auto* advancedColumn = new QVBoxLayout(advanced_);
-    advancedColumn->setContentsMargins({});
-    advancedColumn->setSpacing(5);
-    addFields(*advancedColumn,
+    addFields(*tightColumn(advanced_),
               {"real_pairs", "mirror_pairs", "negatives", "negative_draws", "wide_share", "loss",
                "logit_offset", "wave_inputs", "weight_averaging", "batch", "hidden", "held_out", "x0", "y0"});
-    column_->addWidget(advanced_);
+    runColumn->addWidget(advanced_);
     advanced_->hide();
     column_->addStretch();
     setWidget(column_->parentWidget());
@@ -122,7 +122,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     restoreTabOrder();
 }
 
-void SidePanel::showTopic(const QString& title) {
+void SidePanel::showTopic(const QString& title, bool withRun) {
+    run_->setVisible(withRun);
     topic_ = title;
     refresh();
 }
@@ -143,9 +144,7 @@ void SidePanel::stopGuiding() {
 
 void SidePanel::addTopic(const QString& title, std::initializer_list<const char*> keys) {
     QWidget* topic = topics_[title] = new QWidget(this);
-    auto* column = new QVBoxLayout(topic);
-    column->setContentsMargins({});
-    column->setSpacing(5);
+    QVBoxLayout* column = tightColumn(topic);
     addHeading(*column, title);
     addFields(*column, keys);
     column_->addWidget(topic);
@@ -153,11 +152,7 @@ void SidePanel::addTopic(const QString& title, std::initializer_list<const char*
 }
 
 void SidePanel::addHeading(QVBoxLayout& column, const QString& text) {
-    auto* heading = new QLabel(text, this);
-    heading->setFont(appFont(14, QFont::DemiBold));
-    heading->setContentsMargins(0, 10, 0, 1);
-    column.addWidget(heading);
-    furniture_.push_back(heading);
+    column.addWidget(furniture_.emplace_back(groupHeading(text, this)));
 }
 
 void SidePanel::addFields(QVBoxLayout& column, std::initializer_list<const char*> keys) {

@@ -17,8 +17,10 @@ class SidePanel : public QScrollArea {
 public:
     SidePanel(Document& document, const Session& session, QWidget* parent = nullptr);
 
-    /// Shows the settings that belong to the view with that title alone, if it has any.
-    void showTopic(const QString& title);
+    /// Shows the settings that belong to the view with that title alone, if it has any, and unless the view
+    /// is
+    /// about something else, those of the run.
+    void showTopic(const QString& title, bool withRun);
 
     /// For a lesson: keeps only the settings `kept`, and frames those `highlighted`.
     void guide(const std::vector<std::string>& kept, const std::vector<std::string>& highlighted);
@@ -52,6 +54,7 @@ private:
     QWidget* advanced_;
     std::map<QString, QWidget*> topics_;
     QString topic_;
+    QWidget* run_;
     /// What only a panel with every setting needs: the headings, and the button for more.
     std::vector<QWidget*> furniture_;
     std::optional<std::vector<std::string>> kept_;

@@ -16,6 +16,20 @@ constexpr int boxWidth = 76;
 
 }  // namespace
 
+QVBoxLayout* tightColumn(QWidget* holder) {
+    auto* column = new QVBoxLayout(holder);
+    column->setContentsMargins({});
+    column->setSpacing(5);
+    return column;
+}
+
+QWidget* groupHeading(const QString& text, QWidget* parent) {
+    auto* heading = new QLabel(text, parent);
+    heading->setFont(appFont(14, QFont::DemiBold));
+    heading->setContentsMargins(0, 10, 0, 1);
+    return heading;
+}
+
 QHBoxLayout* labelledRow(const QString& label, QWidget* editor) {
     auto* caption = new QLabel(label);
     caption->setTextFormat(Qt::PlainText);

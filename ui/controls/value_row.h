@@ -13,6 +13,10 @@ namespace driftlab::ui {
 /// A row with a label of the panel's usual width, and then `editor`.
 QHBoxLayout* labelledRow(const QString& label, QWidget* editor);
 
+/// For a group of such rows: its layout, and its heading.
+QVBoxLayout* tightColumn(QWidget* holder);
+QWidget* groupHeading(const QString& text, QWidget* parent);
+
 /// A label, a slider and a box for one value, which travels as text.
 class ValueRow : public QWidget {
     Q_OBJECT

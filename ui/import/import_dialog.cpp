@@ -2,11 +2,12 @@
 
 #include <QDialogButtonBox>
 #include <QFileInfo>
-#include <QScrollArea>
+#include <QKeyEvent>
 
 #include "core/base/text.h"
 #include "ui/controls/described.h"
 #include "ui/controls/fields.h"
+#include "ui/controls/value_row.h"
 
 namespace driftlab::ui {
 
@@ -58,14 +59,9 @@ ImportDialog::ImportDialog(const Settings& settings, bool isNew, QWidget* window
 
 QWidget* ImportDialog::makeForm() {
     auto* form = new QWidget(this);
-    auto* column = new QVBoxLayout(form);
-    column->setContentsMargins({});
-    column->setSpacing(5);
+    QVBoxLayout* column = tightColumn(form);
     const auto addGroup = [&](const QString& title, std::initializer_list<const char*> keys) {
-        auto* heading = new QLabel(title, form);
-        heading->setFont(appFont(14, QFont::DemiBold));
-        heading->setContentsMargins(0, fields_.empty() ? 0 : 8, 0, 1);
-        column->addWidget(heading);
+        column->addWidget(groupHeading(title, form));
         for (const char* key : keys)
             column->addWidget(fields_.emplace_back(makeField(draft_, *settingWithKey(key))));
     };
@@ -96,6 +92,12 @@ QLayout* ImportDialog::makeButtons() {
 void ImportDialog::changeEvent(QEvent* event) {
     QDialog::changeEvent(event);
     if (event->type() == QEvent::PaletteChange) plot_->setTheme(Theme::matching(palette()));
+}
+
+void ImportDialog::keyPressEvent(QKeyEvent* event) {
+    // Return in a box shows what its text does, and no more.
+    if (event->key() == Qt::Key_Escape || qobject_cast<QLineEdit*>(focusWidget()) == nullptr)
+        QDialog::keyPressEvent(event);
 }
 
 void ImportDialog::read() {

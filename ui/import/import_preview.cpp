@@ -32,7 +32,7 @@ void ImportPreview::readSeries(const Settings& settings, const Job& job) {
         for (std::size_t k = 0; k < found.series->values.dimension() && found.series->size() > 0; ++k) {
             Panel& panel = panels.emplace_back(seriesOutline(*found.series, k, found.timing.sampling.step));
             panel.title = found.series->nameOf(k);
-            panel.x.label = found.timing.label();
+            panel.x.label = found.timing.label() + " from the start";
         }
         figure = std::make_shared<const Figure>(std::move(panels));
         std::ranges::copy(Diagnosis::of(Dataset::of(found.series, 1, settings.heldOut), job).warnings(),

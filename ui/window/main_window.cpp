@@ -12,8 +12,8 @@
 #include "ui/views/views.h"
 #include "ui/window/appearance.h"
 #include "ui/window/banner.h"
+#include "ui/window/continuity.h"
 #include "ui/window/input_rules.h"
-#include "ui/window/preferences.h"
 #include "ui/window/presenter.h"
 #include "ui/window/status_line.h"
 #include "ui/window/timeline.h"
@@ -68,6 +68,7 @@ MainWindow::MainWindow(const Settings& settings)
 MainWindow::~MainWindow() {
     // The widgets refer to the document and the session, which as members would otherwise go first.
     document_.histories().disconnect(this);
+    views_->disconnect(this);
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
@@ -95,8 +96,7 @@ void MainWindow::buildCentre() {
     panel_ = new SidePanel(document_, session_, this);
     connect(panel_, &SidePanel::fileWanted, files_, &FileCommands::open);
     connect(panel_, &SidePanel::importWanted, &files_->data(), &DataCommands::reconsider);
-    connect(views_, &QTabWidget::currentChanged, panel_,
-            [this](int tab) { panel_->showTopic(views_->tabText(tab)); });
+
     auto* bar = new LessonBar(this);
     tutor_ = new Tutor({document_, session_, *views_, *panel_, *bar}, this);
     connect(files_, &FileCommands::lessonOpened, tutor_, &Tutor::begin);
@@ -105,7 +105,14 @@ void MainWindow::buildCentre() {
     right->addWidget(recoveryBanner_);
     right->addWidget(banner_);
     right->addWidget(views_, 1);
-    right->addWidget(new Timeline(session_, this));
+    auto* timeline = new Timeline(session_, this);
+    right->addWidget(timeline);
+    connect(views_, &QTabWidget::currentChanged, this, [this, timeline] {
+        const bool showsRun = views_->page().view() != "swipe";
+        timeline->setVisible(showsRun);
+        panel_->showTopic(views_->tabText(views_->currentIndex()), showsRun);
+        static_cast<StatusLine*>(statusBar())->showScores(showsRun);
+    });
     auto* columns = new QHBoxLayout;
     columns->addWidget(panel_);
     columns->addLayout(right, 1);
@@ -184,14 +191,18 @@ void MainWindow::buildViewMenu() {
             if (!tutor_->isTeaching()) views_->setCurrentIndex(i);
         });
     }
+    for (const auto& [text, keys, pages] :
+         {std::tuple{tr("&Next Page"), tr("Ctrl+PgDown"), 1}, {tr("Pre&vious Page"), tr("Ctrl+PgUp"), -1}}) {
+        view->addAction(text, keys, this, [this, by = pages] {
+            if (!tutor_->isTeaching()) views_->leaf(by);
+        });
+    }
     view->addSeparator();
     view->addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] {
         for (InteractivePlot* plot : views_->visiblePlots()) plot->resetZoom();
     });
-    QAction* dark = view->addAction(tr("&Dark Theme"), tr("Ctrl+D"), this, [](bool on) {
-        useTheme(on ? Theme::night() : Theme::light());
-        preferences().setValue("dark", on);
-    });
+    QAction* dark = view->addAction(tr("&Dark Theme"), tr("Ctrl+D"), this,
+                                    [](bool on) { useTheme(on ? Theme::night() : Theme::light()); });
     dark->setObjectName("dark");
     dark->setCheckable(true);
     dark->setChecked(Theme::matching(palette()).dark);
@@ -253,41 +264,10 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::resume(bool samePage) {
-    const QSettings kept = preferences();
-    restoreGeometry(kept.value("window/geometry").toByteArray());
-    panel_->showMore(kept.value("window/more").toBool());
-    if (samePage) views_->revealView(kept.value("window/view").toString().toStdString());
-    if (kept.value("dark", findChild<QAction*>("dark")->isChecked()).toBool() !=
-        findChild<QAction*>("dark")->isChecked())
-        findChild<QAction*>("dark")->trigger();
-    recovery_.emplace(document_);
-    offerRecovery();
-}
-
-void MainWindow::offerRecovery() {
-    const std::optional<Recovery::Draft> draft = recovery_->findLeftover();
-    if (!draft) return;
-    QPushButton* recover =
-        recoveryBanner_->addButton(tr("Re&cover"), "recover", tr("Take up that work where it was"));
-    QPushButton* discard = recoveryBanner_->addButton(tr("Discard"), "discard", tr("Delete that work"));
-    connect(recover, &QPushButton::clicked, this, [this, draft] {
-        files_->protectWork([this, draft] {
-            document_.recover(draft->settings, draft->path);
-            recovery_->discardFound();
-        });
-    });
-    connect(discard, &QPushButton::clicked, &*recovery_, &Recovery::discardFound);
-    const QString name = draft->path.isEmpty() ? tr("an experiment") : QFileInfo(draft->path).fileName();
-    recoveryBanner_->say(tr("driftlab ended unexpectedly, with unsaved work on %1.").arg(name),
-                         Tone::Caution);
-}
-
-void MainWindow::rememberLayout() const {
-    QSettings kept = preferences();
-    // Presenting is not a layout to come back to.
-    if (!isFullScreen()) kept.setValue("window/geometry", saveGeometry());
-    kept.setValue("window/more", panel_->showsMore());
-    if (!tutor_->isTeaching()) kept.setValue("window/view", QString::fromStdString(views_->page().view()));
+    continuity_ =
+        std::make_unique<Continuity>(Continuity::Parts{*this, document_, *files_, *views_, *panel_,
+                                                       *recoveryBanner_, *findChild<QAction*>("dark")},
+                                     samePage);
 }
 
 void MainWindow::saveSweep(const FileCommands::Sequel& then) {
@@ -305,7 +285,7 @@ void MainWindow::protectSweep(const FileCommands::Sequel& then) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (mayClose_ || (!document_.hasUnsavedWork() && !views_->sweeps().hasUnsavedRuns())) {
-        if (recovery_) rememberLayout();
+        if (continuity_) continuity_->rememberLayout();
         return;
     }
     event->ignore();

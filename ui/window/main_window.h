@@ -3,13 +3,13 @@
 #include <QMainWindow>
 
 #include "ui/session/document.h"
-#include "ui/session/recovery.h"
 #include "ui/session/session.h"
 #include "ui/window/file_commands.h"
 
 namespace driftlab::ui {
 
 class Banner;
+class Continuity;
 class ExportDialog;
 class SidePanel;
 class Transport;
@@ -50,8 +50,7 @@ private:
     /// Goes to the view and the moment of a figure that has been opened.
     void restore(const Depiction& shown);
     void showTitle();
-    void offerRecovery();
-    void rememberLayout() const;
+
     void protectSweep(const FileCommands::Sequel& then);
     void saveSweep(const FileCommands::Sequel& then);
 
@@ -64,7 +63,7 @@ private:
     Banner* recoveryBanner_;
     SidePanel* panel_ = nullptr;
     Tutor* tutor_ = nullptr;
-    std::optional<Recovery> recovery_;
+    std::unique_ptr<Continuity> continuity_;
     bool mayClose_ = false;
 };
 

@@ -78,6 +78,11 @@ void StatusLine::announce(const QString& message) {
     showRun();
 }
 
+void StatusLine::showScores(bool shown) {
+    showsScores_ = shown;
+    showRun();
+}
+
 QString StatusLine::activity() const {
     if (const Snapshot* working = session_.working()) {
         if (session_.run().isPreview && working->phase != Phase::Previewing) return tr("Preview; refining");
@@ -105,7 +110,7 @@ void StatusLine::showRun() {
         training.summary && index + 1 == training.scores.size() ? *training.summary : training.scores[index];
     for (std::size_t i = 0; i < scores_.size(); ++i) {
         const std::optional<double> value = readings()[i].value(scores, session_.run().scorer->references());
-        scores_[i]->setVisible(value.has_value());
+        scores_[i]->setVisible(value && showsScores_);
         if (!value) continue;
         const int digits = std::abs(*value) > 10 ? 5 : 3;
         std::string text = typesetText(*value, digits);

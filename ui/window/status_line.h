@@ -18,6 +18,7 @@ public:
 
     /// Shows `message` in place of the activity for a few seconds.
     void announce(const QString& message);
+    void showScores(bool shown);
 
 private:
     void showRun();
@@ -29,6 +30,7 @@ private:
     QLabel* activity_;
     QProgressBar* progress_;
     std::vector<QLabel*> scores_;
+    bool showsScores_ = true;
 };
 
 }  // namespace driftlab::ui

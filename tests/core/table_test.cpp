@@ -1,10 +1,13 @@
+#include <QStringEncoder>
+
+#include "core/data/measurement.h"
 #include "core/data/series_file.h"
 #include "tests/support/checks.h"
 
 using namespace driftlab;
 using namespace driftlab::testing;
 
-class SeriesFileTest : public QObject {
+class TableTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -29,6 +32,29 @@ private slots:
         row("dates", "DATE,x\n2020-01-01 10:00,1.5\n2020-01-02 10:00,-2.5\n2020-01-03 10:00,3.5\n", "");
         row("header in a comment", "#! FIELDS time p.x\n 0 1.5\n 1 -2.5\n 2 3.5\n", "p.x");
         row("exponents", "+15E-1\n−2.5e0\n.35e1\n", "1");
+        row("Latin-1", "Zeit;H\xF6he\n0;1,5\n1;-2,5\n2;3,5\n", "HÖHE");
+        row("units", "Time (s),Depth [m]\n0,1.5\n1,-2.5\n2,3.5\n", "depth");
+        row("a row of units", "time,depth\ns,m\n0,1.5\n1,-2.5\n2,3.5\n", "depth");
+        row("Grace", "# made by\n@ xaxis label \"Time\"\n@ s0 legend \"phi\"\n0 1.5\n1 -2.5\n2 3.5\n", "phi");
+        row("R", "\"x\"\n\"1\" 1.5\n\"2\" -2.5\n\"3\" 3.5\n", "x");
+        row("pandas", ",0\n0,1.5\n1,-2.5\n2,3.5\n", "");
+        row("Excel's hint", "sep=;\nt;x\n0;1.5\n1;-2.5\n2;3.5\n", "x");
+        row("accounts", "t,x\n0,$1.50\n1,(2.50)\n2,$3.50\n", "x");
+        row("Fortran", "0 0.15D+01\n1 -0.25D+01\n2 0.35D+01\n", "2");
+        row("a total", "date,x\n2020-01-01,1.5\n2020-01-02,-2.5\n2020-01-03,3.5\nTotal,2.5\n", "x");
+        row("a footer", "t,x\n0,1.5\n1,-2.5\n2,3.5\nEnd of the log\n", "x");
+        row("a cell of two lines", "x,\"a\nnote\"\n1.5,a\n-2.5,\"b\nc\"\n3.5,d\n", "x");
+        const QString text = "t\tµ\r\n0\t1.5\r\n1\t-2.5\r\n2\t3.5\r\n";
+        const auto bytes = [](const char* name, const QByteArray& content, const char* column) {
+            QTest::newRow(name) << content << column;
+        };
+        bytes("UTF-16", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(text), "µ");
+        bytes("UTF-16 with no mark", QStringEncoder(QStringEncoder::Utf16BE)(text), "µ");
+        bytes("an array", array("'>f4'", "(3,)", "3fc00000 c0200000 40600000"), "");
+        bytes("an array by rows", array("'<f2'", "(3, 2)", "0000003e 003c00c1 00400043"), "2");
+        bytes("an array by columns", array("'<f2'", "(3, 2)", "0000003c0040 003e00c10043", "True"), "2");
+        bytes("an array of records", array("[('t', '|u1'), ('x', '<f2')]", "(3,)", "00003e 0100c1 020043"),
+              "x");
     }
 
     void everySpellingGivesTheSameSeries() {
@@ -71,11 +97,19 @@ private slots:
         QTest::newRow("no rows of numbers") << QByteArray("only\nwords\n") << "";
         QTest::newRow("line 3: 'oops'") << QByteArray("x\n1\noops\n2\n") << "";
         QTest::newRow("line 2: 'inf'") << QByteArray("1\ninf\n2\n") << "";
-        QTest::newRow("line 3: it has 1 fields") << QByteArray("1,2\n3,4\n5\n6,7\n") << "1";
+        QTest::newRow("line 4: it has 1 fields") << QByteArray("a,b\n1,2\n3,4\n5\n6,7\n") << "1";
         QTest::newRow("no column 'z'") << QByteArray("a,b\n1,2\n") << "z";
         QTest::newRow("no column '3'") << QByteArray("a,b\n1,2\n") << "3";
         QTest::newRow("1 (a), 2 (b)") << QByteArray("a,b\n1,2\n0,1\n2,3\n") << "";
         QTest::newRow("not plain text") << QByteArray("PK\3\4\0\0", 6) << "";
+        QTest::newRow("Save the table as CSV") << QByteArray("\xD0\xCF\x11\xE0") << "";
+        QTest::newRow("decimals or thousands") << QByteArray("t,x\n0,\"1,234\"\n1,\"2,345\"\n") << "x";
+        QTest::newRow("Several columns are named") << QByteArray("x,x\n1,2\n3,1\n") << "x";
+        QTest::newRow("holds dates") << QByteArray("d,x\n2020-01-01,2\n2020-01-02,1\n") << "d";
+        QTest::newRow("line 2: a quotation mark") << QByteArray("t,x\n0,\"1\n1,2\n") << "x";
+        QTest::newRow("line 2: 1e200 is too large") << QByteArray("1\n1e200\n2\n") << "";
+        QTest::newRow("cut short") << array("'<f8'", "(3,)", "00") << "";
+        QTest::newRow("not a real number") << array("'<c16'", "(3,)", "00") << "";
         QTest::newRow("over a megabyte") << QByteArray(2'000'000, '1') << "";
     }
 
@@ -93,6 +127,25 @@ private slots:
                         "line 2: -2 has no logarithm");
     }
 
+    void theUserSettlesWhatIsAmbiguous() {
+        const std::string path = scratch_.write("grouped", "t,x\n0,\"1,234\"\n1,\"2,345\"\n");
+        QCOMPARE(readSeries(path, {.column = "x", .spelling = {.decimal = Decimal::Point}}).values(0, 0),
+                 1234);
+        QCOMPARE(readSeries(path, {.column = "x", .spelling = {.decimal = Decimal::Comma}}).values(0, 0),
+                 1.234);
+        const std::string years = scratch_.write("years", "2020 2021\n5 1\n4 3\n6 2\n");
+        QCOMPARE(readSeries(years, {.column = "2021", .spelling = {.hasHeader = true}}).size(), 3U);
+    }
+
+    void aFileBeyondTheLimitIsRefusedUnread() {
+        const std::string path = scratch_.write("long.npy", array("'|u1'", "(60000000,)", ""));
+        std::filesystem::resize_file(path, 60'001'000);
+        const Job job{{}, [](double) { throw Cancelled(); }};
+        VERIFY_CONTAINS(refusal([&] { Measurement::read({path}, {}, job); }).what(),
+                        "limit of 50,000,000 rows");
+        QCOMPARE(readSeries(path, {.rows = {5, 10}}).size(), 5U);
+    }
+
     void queryPointsArePairs() {
         const PointPairs pairs = readPairs(scratch_.write("at", "1,0\n1,-1\n"));
         QVERIFY(pairs.from == Points(std::vector{1.0, 1.0}) && pairs.to == Points(std::vector{0.0, -1.0}));
@@ -101,8 +154,20 @@ private slots:
     }
 
 private:
+    static Series readSeries(const std::string& path, const ReadOptions& options) {
+        return *Measurement::read({path}, options).series;
+    }
+
+    static QByteArray array(const QByteArray& type, const QByteArray& shape, const QByteArray& hexadecimal,
+                            const QByteArray& byColumns = "False") {
+        const QByteArray description =
+            "{'descr': " + type + ", 'fortran_order': " + byColumns + ", 'shape': " + shape + ", }\n";
+        return QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(description.size()) + '\0' + description +
+               QByteArray::fromHex(hexadecimal);
+    }
+
     Scratch scratch_;
 };
 
-REGISTER_SUITE(SeriesFileTest)
-#include "series_file_test.moc"
+REGISTER_SUITE(TableTest)
+#include "table_test.moc"

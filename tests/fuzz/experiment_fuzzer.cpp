@@ -1,0 +1,13 @@
+#include "core/experiment/experiment_file.h"
+#include "tests/fuzz/fuzzing.h"
+
+void driftlab::fuzzing::read(std::string_view bytes) {
+    const std::string path = fileWith(bytes);
+    const Experiment experiment = Experiment::read(path);
+    const std::string text = experiment.text(path);
+    try {
+        require(Experiment::read(fileWith(text)).depiction.has_value() == experiment.depiction.has_value());
+    } catch (const InputError&) {
+        require(false);  // What is written must open again.
+    }
+}

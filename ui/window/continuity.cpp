@@ -1,0 +1,47 @@
+#include "ui/window/continuity.h"
+
+#include <QFileInfo>
+
+#include "ui/window/file_commands.h"
+#include "ui/window/preferences.h"
+
+namespace driftlab::ui {
+
+Continuity::Continuity(const Parts& parts, bool samePage) : parts_(parts), recovery_(parts.document) {
+    const QSettings kept = preferences();
+    parts.window.restoreGeometry(kept.value("window/geometry").toByteArray());
+    parts.panel.showMore(kept.value("window/more").toBool());
+    if (samePage) parts.views.revealView(kept.value("window/view").toString().toStdString());
+    // Until the user has chosen a theme, it follows the desktop's.
+    if (kept.contains("dark") && kept.value("dark").toBool() != parts.darkTheme.isChecked())
+        parts.darkTheme.trigger();
+    connect(&parts.darkTheme, &QAction::triggered, this, [](bool on) { preferences().setValue("dark", on); });
+    offerRecovery();
+}
+
+void Continuity::rememberLayout() const {
+    QSettings kept = preferences();
+    // Presenting is not a layout to come back to.
+    if (!parts_.window.isFullScreen()) kept.setValue("window/geometry", parts_.window.saveGeometry());
+    kept.setValue("window/more", parts_.panel.showsMore());
+    kept.setValue("window/view", QString::fromStdString(parts_.views.page().view()));
+}
+
+void Continuity::offerRecovery() {
+    const std::optional<Recovery::Draft> draft = recovery_.findLeftover();
+    if (!draft) return;
+    QPushButton* recover =
+        parts_.banner.addButton(tr("Re&cover"), "recover", tr("Take up that work where it was"));
+    QPushButton* discard = parts_.banner.addButton(tr("&Discard"), "discard", tr("Delete that work"));
+    connect(recover, &QPushButton::clicked, this, [this, draft] {
+        parts_.files.protectWork([this, draft] {
+            parts_.document.recover(draft->settings, draft->path);
+            recovery_.discardFound();
+        });
+    });
+    connect(discard, &QPushButton::clicked, &recovery_, &Recovery::discardFound);
+    const QString name = draft->path.isEmpty() ? tr("an experiment") : QFileInfo(draft->path).fileName();
+    parts_.banner.say(tr("driftlab ended unexpectedly, with unsaved work on %1.").arg(name), Tone::Caution);
+}
+
+}  // namespace driftlab::ui

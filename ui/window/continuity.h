@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QMainWindow>
+#include <optional>
+
+#include "ui/controls/side_panel.h"
+#include "ui/session/recovery.h"
+#include "ui/views/views.h"
+#include "ui/window/banner.h"
+
+namespace driftlab::ui {
+
+class FileCommands;
+
+/// Carries a window's layout over to the next one, and its unsaved work over a crash.
+class Continuity : public QObject {
+    Q_OBJECT
+
+public:
+    struct Parts {
+        QMainWindow& window;
+        Document& document;
+        FileCommands& files;
+        Views& views;
+        SidePanel& panel;
+        Banner& banner;
+        QAction& darkTheme;
+    };
+
+    /// Takes up what the last window left. With `samePage` that includes the page that was in front.
+    Continuity(const Parts& parts, bool samePage);
+
+    void rememberLayout() const;
+
+private:
+    void offerRecovery();
+
+    Parts parts_;
+    Recovery recovery_;
+};
+
+}  // namespace driftlab::ui
