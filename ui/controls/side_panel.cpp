@@ -77,8 +77,8 @@ SidePanel::SidePanel(Document& document, const Session& session, QWidget* parent
     column_->addWidget(run_);
     QVBoxLayout* runColumn = tightColumn(run_);
     addHeading(*runColumn, tr("Process"));
-    addFields(*runColumn, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column",
-                           "runColumny", "transform", "reverse"});
+    addFields(*runColumn, {"f", "domain", "constants", "dimension", "x_axis", "y_axis", "column", "column_y",
+                           "transform", "reverse"});
     importing_ = described(new QPushButton(tr("Import choices…"), this), "import-again",
                            tr("See the file, and choose how it is read"));
     runColumn->addWidget(importing_, 0, Qt::AlignRight);
