@@ -90,14 +90,14 @@ TimeReader::TimeReader(const TableHead& head, const std::vector<ColumnSurvey>& s
 
 /// A date may have its time of day in another column, and a year its month and day.
 void TimeReader::addCompanions(const TableHead& head, const std::vector<ColumnSurvey>& surveys) {
-    using Kind = ColumnSurvey::Kind;
     if (areDates_) {
+        using enum ColumnSurvey::Kind;
         const std::size_t own = columns_.front();
-        const auto other = std::ranges::find(
-            surveys, surveys[own].kind == Kind::Dates ? Kind::TimesOfDay : Kind::Dates, &ColumnSurvey::kind);
+        const auto other =
+            std::ranges::find(surveys, surveys[own].kind == Dates ? TimesOfDay : Dates, &ColumnSurvey::kind);
         if (other == surveys.end() || head.rows.empty()) return;
         std::vector<std::size_t> both{own, static_cast<std::size_t>(other - surveys.begin())};
-        if (other->kind == Kind::Dates) std::swap(both[0], both[1]);
+        if (other->kind == Dates) std::swap(both[0], both[1]);
         if (stampIn(head.rows[0][both[0]] + ' ' + head.rows[0][both[1]])) columns_ = both;
         return;
     }

@@ -91,7 +91,8 @@ std::optional<Figure> impliedDrift(Scene& scene) {
     if (scene.checkpoint() == nullptr) return std::nullopt;
     const auto& process = scene.run().process;
     Panel panel = coefficientPanel(scene, &ImpliedModel::drift, process ? process->drift().front() : nullptr);
-    std::tie(panel.key, panel.title, panel.y.label) = std::tuple("implied-drift", "Implied drift", "drift");
+    std::tie(panel.key, panel.title, panel.y.label) =
+        std::tuple("implied-drift", "Drift, over one lag", "drift");
     return Figure{panel};
 }
 
@@ -100,7 +101,7 @@ std::optional<Figure> impliedNoise(Scene& scene) {
     const auto& process = scene.run().process;
     Panel panel = coefficientPanel(scene, &ImpliedModel::sigma, process ? process->noise() : nullptr);
     std::tie(panel.key, panel.title, panel.y.label) =
-        std::tuple("implied-diffusion", "Implied diffusion", "σ");
+        std::tuple("implied-diffusion", "Diffusion, over one lag", "σ");
     panel.y.range.low = 0;
     return Figure{panel};
 }

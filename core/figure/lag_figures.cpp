@@ -64,7 +64,7 @@ std::optional<Figure> timescales(Scene& scene) {
     const Interval lags{
         0.8 * row,
         1.25 * std::max({static_cast<double>(found.timescales.byLag.back().lag) * row, lag, 8 * row})};
-    std::vector<double> heights{row, 3 * row};
+    std::vector<double> heights{row, 10 * row};
     std::vector<Trace> traces{{"lag",
                                "equal to the lag",
                                Role::Neutral,

@@ -13,7 +13,9 @@ namespace driftlab {
 ///
 /// Points are first held within `featureBox`. The logit is therefore bounded, and beyond the box the learned
 /// kernel has q's tails and a finite integral.
-std::vector<float> featuresOf(const PointPairs& pairs, const Geometry& geometry);
+///
+/// With `mayMagnify`, a kernel that is very narrow has the residual of the linear prediction in place of x′.
+std::vector<float> featuresOf(const PointPairs& pairs, const Geometry& geometry, bool mayMagnify);
 
 Interval featureBox(const Geometry& geometry, std::size_t axis);
 

@@ -52,7 +52,8 @@ public:
         : network_(std::move(network)), offset_(std::move(offset)) {}
 
     [[nodiscard]] std::vector<double> logits(const Task& task, const PointPairs& pairs) const override {
-        const std::vector<float> learned = network_.logits(featuresOf(pairs, task.dataset->geometry));
+        const std::vector<float> learned =
+            network_.logits(featuresOf(pairs, task.dataset->geometry, !offset_.isZero()));
         std::vector<double> values = offset_.logits(task, pairs);
         for (std::size_t i = 0; i < values.size(); ++i) values[i] += static_cast<double>(learned[i]);
         return values;
@@ -146,7 +147,8 @@ void NetworkLearner::beginEpoch(std::size_t epoch, const Job& job) {
 void NetworkLearner::encode(std::size_t lot, std::size_t epoch) {
     const LabelledPairs made = supply_.lot(lot, epoch);
     const std::size_t first = supply_.firstPairOf(lot);
-    std::ranges::copy(featuresOf(made.pairs, task_.dataset->geometry), &features_[first * inputs_]);
+    std::ranges::copy(featuresOf(made.pairs, task_.dataset->geometry, !offset_.isZero()),
+                      &features_[first * inputs_]);
     std::ranges::copy(made.labels, &labels_[first]);
     if (offsets_.empty()) return;
     // Where q vanishes the offset is all but infinite, and no network could undo it.

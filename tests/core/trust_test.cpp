@@ -120,6 +120,12 @@ private slots:
         }
     }
 
+    void aFinelySampledSeriesHasItsChangingSpreadLearned() {
+        const Snapshot run =
+            Pipeline().run({.f = "jacobi", .eta = 0.003, .samples = 10'000, .recipe = "efficient"});
+        VERIFY_BELOW(run.training.summary->truth->kl, 0.012);
+    }
+
     void realSeriesGetTheirWarnings() {
         if (!std::filesystem::exists(DRIFTLAB_SAMPLE_DATA "/DTB3.csv")) QSKIP("The sample data is absent.");
         const auto diagnosis = [](const char* path) {

@@ -96,7 +96,8 @@ private slots:
         driver.choose("pace", "At once");
         driver.window.views().reveal("learned-mixing");
         QVERIFY(driver.settle());
-        VERIFY_CONTAINS(driver.shown("learned-mixing-card"), ">22.");  // −log 0.8, over a step of 0.01
+        const Card& card = *driver.plot("learned-mixing").figure()->front().card;
+        VERIFY_NEAR(std::stod(card.lines[2].values[0]), -std::log(0.8) / 0.01, 2.5);
         driver.window.views().reveal("lemma-5");
         QVERIFY(driver.settle());
         QCOMPARE(driver.find<QWidget>("lemma-5-tile").accessibleDescription(), "Not known");

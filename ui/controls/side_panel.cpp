@@ -25,8 +25,9 @@ std::vector<Fact> factsAbout(const Snapshot& run) {
     std::vector<Fact> facts;
     if (run.measurement) {
         for (const std::string& fact : run.measurement->facts()) facts.push_back({fact});
-        if (run.dataset)
-            facts.push_back({"Correlation at this lag: " + typesetText(run.dataset->geometry.slope())});
+        if (!run.dataset) return facts;
+        const double slope = run.dataset->geometry.slope();
+        facts.push_back({"Correlation at this lag: " + typesetText(slope, slope > 0.995 ? 5 : 3)});
     } else if (run.process) {
         const double gap = run.process->rates().values.front();
         facts.push_back({"Spectral gap λ₁ = " + typesetText(gap, 4)});

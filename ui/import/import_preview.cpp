@@ -54,6 +54,7 @@ Settings withNewData(Settings settings, const std::vector<std::string>& files) {
     settings.forgetProcess();
     settings.q = Settings().q;
     settings.localSigma.reset();
+    if (settings.chain == "diffusion") settings.chain = "learned";
     settings.setDataFiles(files);
     // The paper's recipe leaves three quarters of the pairs unused, and measurements are scarce.
     settings.recipe = "efficient";
