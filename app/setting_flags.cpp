@@ -4,6 +4,7 @@
 
 #include "core/base/named.h"
 #include "core/chain/matrix_text.h"
+#include "core/experiment/choices.h"
 #include "core/experiment/constants.h"
 #include "core/experiment/examples.h"
 #include "core/experiment/experiment_file.h"
@@ -135,6 +136,8 @@ Settings settingsFrom(const CLI::App& command, const Flags& flags, const std::ve
         settings.column = columns[0];
         settings.columnY = columns[1];
     }
+    if (flags.last("--data") && settings.hasProcess() && !flags.last("--eta") && !flags.last("--experiment"))
+        settings.eta = lagByClock(settings).value_or(settings.eta);
     if (!varies("dimension")) requireAxesThatExist(flags, settings);
     if (!varies("f") && !varies("q") && !varies("drift") && !varies("sigma"))
         requireKnownConstants(flags, settings);

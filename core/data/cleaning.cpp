@@ -11,7 +11,7 @@
 
 namespace driftlab {
 
-Interval tameRange(std::span<const double> values) {
+Interval tameRange(std::span<const double> values, double share) {
     std::vector<double> sample = sampleOf(values);
     if (sample.size() < limits::fewestTransitions) return wholeLine;
     const double median = quantileOf(sample, 0.5);
@@ -25,7 +25,8 @@ Interval tameRange(std::span<const double> values) {
     }
     std::ranges::sort(far);
     for (std::size_t i = 0; i < far.size(); inner = std::max(inner, far[i++])) {
-        if (far[i] >= 2 * inner && far.size() - i <= values.size() / 100)
+        if (far[i] >= 2 * inner &&
+            static_cast<double>(far.size() - i) <= share * static_cast<double>(values.size()))
             return {median - 1.5 * inner, median + 1.5 * inner};
     }
     return wholeLine;

@@ -10,8 +10,8 @@
 namespace driftlab {
 
 /// The range of the values that are not wild. A wild one lies more than 2.5 times the width of the central
-/// 90% beyond that, and twice as far from the median as every tame one. At most one in a hundred is wild.
-Interval tameRange(std::span<const double> values);
+/// 90% beyond that, and twice as far from the median as every tame one. At most `share` of them are wild.
+Interval tameRange(std::span<const double> values, double share);
 
 /// A value that recurs far outside all the others, as -999 does where it marks a missing one.
 std::optional<double> likelyMark(std::span<const double> values);

@@ -13,6 +13,7 @@
 #include "core/base/points.h"
 #include "core/base/text.h"
 #include "core/data/dates.h"
+#include "core/data/path_column.h"
 
 namespace driftlab {
 namespace {
@@ -65,13 +66,6 @@ struct Course {
     }
 };
 
-bool hasNameOfClock(std::string_view name) {
-    return nameHasWord(
-        name, {"t",     "time",  "times",   "timestamp", "date",  "datetime", "year", "years", "month",
-               "day",   "days",  "hour",    "age",       "step",  "frame",    "sec",  "secs",  "seconds",
-               "epoch", "index", "elapsed", "zeit",      "datum", "temps",    "fecha"});
-}
-
 /// 20240131, and not a count that happens to have eight digits.
 bool areCompactDates(const TableHead& head, std::size_t column) {
     return head.rows.size() > 12 && std::ranges::all_of(head.rows, [&](const auto& row) {
@@ -107,10 +101,7 @@ ColumnSurvey surveyOf(const TableHead& head, std::size_t c) {
     // A mark of the user's own may stand for most of the values.
     if (4 * numbers.size() >= words) survey.kind = Kind::Numbers;
     const std::string name = folded(column.name);
-    survey.namesPaths = name == "path" || (course.stays >= course.all() / 2 &&
-                                           nameHasWord(name, {"trajectory", "traj", "track", "particle"}) &&
-                                           course.evenMoves >= (course.rises + course.falls) / 2);
-    if (survey.kind == Kind::Words || survey.namesPaths) return survey;
+    if (survey.kind == Kind::Words || name == "path") return survey;
 
     // Of several clocks, the one that moves one way most often is the finest.
     const double steadiness = std::abs(course.rises - course.falls) / (course.all() + 1);
@@ -150,13 +141,26 @@ bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> 
                                [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
 }
 
+bool hasNameOfClock(std::string_view name) {
+    return nameHasWord(
+        name, {"t",       "time",  "times", "timestamp", "date", "datetime", "year",  "years", "month",
+               "day",     "days",  "hour",  "minute",    "age",  "step",     "frame", "sec",   "secs",
+               "seconds", "epoch", "index", "elapsed",   "zeit", "datum",    "temps", "fecha"});
+}
+
 std::vector<ColumnSurvey> surveyColumns(const TableHead& head) {
     std::vector<ColumnSurvey> surveys;
+    if (head.columns.empty()) return surveys;
     for (std::size_t c = 0; c < head.columns.size(); ++c) {
         surveys.push_back(surveyOf(head, c));
         const std::string& name = head.columns[c].name;
         if (!name.empty() && !parseNumber(name) && std::ranges::count(head.columns, name, &Column::name) == 1)
             surveys.back().key = name;
+    }
+    if (const std::optional<std::size_t> paths = likelyPathColumn(head, surveys)) {
+        surveys[*paths].namesPaths = true;
+        surveys[*paths].plausible = false;
+        surveys[*paths].clockRank = 0;
     }
     return surveys;
 }
@@ -202,6 +206,10 @@ std::size_t obviousColumn(const TableHead& head) {
         found = where([](const ColumnSurvey& survey) {
             return survey.kind == Kind::Numbers && survey.clockRank < 2 && !survey.namesPaths;
         });
+    // Numbers that cannot be read are a likelier series than a clock, and reading them says what is wrong.
+    if (found.empty())
+        found = where(
+            [](const ColumnSurvey& survey) { return survey.kind == Kind::Words && !survey.namesPaths; });
     if (found.empty()) found = where([](const ColumnSurvey& survey) { return survey.kind == Kind::Numbers; });
     if (found.size() != 1) offerColumns(head, "column", "It is not clear which column holds the series");
     return found.front();

@@ -32,6 +32,7 @@ std::size_t requireColumn(const TableHead& head, std::string_view wanted, const 
 /// The one column that looks like a series. Throws such an error if that is not clear.
 std::size_t obviousColumn(const TableHead& head);
 
+bool hasNameOfClock(std::string_view name);
 /// Whether one of the words in a column's name, in lower case, is among `words`.
 bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> words);
 

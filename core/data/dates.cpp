@@ -55,10 +55,12 @@ public:
         }
         const bool hasDate = count_ > 0 || month_ > 0;
         if (!hasDate && !time_) return std::nullopt;
-        const auto [dayFirst, monthFirst] = hasDate ? days() : std::pair{0.0, 0.0};
-        if (std::isnan(dayFirst) && std::isnan(monthFirst)) return std::nullopt;
-        const double time = time_.value_or(0) - zone_;
-        return Stamp{dayFirst + time, monthFirst + time, hasDate, time_.has_value()};
+        Stamp stamp{hasDate ? days() : std::array<double, 3>{}, hasDate, time_.has_value()};
+        for (double& reading : stamp.readings)
+            reading += time_.value_or(0) - zone_ + wholeDays_ * secondsInDay;
+        const bool isPossible =
+            std::ranges::any_of(stamp.readings, [](double time) { return !std::isnan(time); });
+        return isPossible ? std::optional(stamp) : std::nullopt;
     }
 
 private:
@@ -87,8 +89,9 @@ private:
             month_ = 3 * std::min<std::int64_t>(number.value, 5) - 2;
             return number.value > 0;
         }
-        if (count_ == 0 && (number.digits == 12 || number.digits == 14)) {
-            const std::int64_t full = number.digits == 12 ? 100 * number.value : number.value;
+        if (count_ == 0 && number.digits >= 10 && number.digits % 2 == 0) {
+            std::int64_t full = number.value;
+            for (std::size_t digits = number.digits; digits < 14; digits += 2) full *= 100;
             if (!setCompactTime(full % 1'000'000)) return false;
             number = {full / 1'000'000, 8};
         } else if (count_ == 1 && numbers_[0].digits == 8 && number.digits == 6) {
@@ -112,7 +115,7 @@ private:
         double time = 60 * static_cast<double>(first.value) + static_cast<double>(second.value);
         const bool hasSeconds = skip(':');
         if (hasSeconds) time = 60 * time + static_cast<double>(numeral().value);
-        const bool hasFraction = skip('.') || (hasSeconds && skip(','));
+        const bool hasFraction = skip('.') || (hasSeconds && (skip(',') || skip(':')));
         if (hasFraction) {
             const Numeral fraction = numeral();
             time +=
@@ -130,6 +133,11 @@ private:
         if (std::ranges::count(fillers, word) > 0 || indexOfName(dayNames, word) > 0) return true;
         if (const int month = indexOfName(monthNames, word); month > 0)
             return std::exchange(month_, month) == 0;
+        // pandas writes a duration as 3 days 04:05:06.
+        if ((word == "day" || word == "days") && count_ == 1) {
+            wholeDays_ = static_cast<double>(numbers_.at(--count_).value);
+            return true;
+        }
         if (word == "q") return beforeQuarter_ = true;
         if (time_ && (word == "am" || word == "pm"))
             time_ = std::fmod(*time_, secondsInDay / 2) + (word == "pm" ? secondsInDay / 2 : 0);
@@ -138,6 +146,11 @@ private:
     }
 
     bool takeMark() {
+        for (const std::string_view sign : {"年", "月", "日"}) {
+            if (!rest_.starts_with(sign)) continue;
+            rest_.remove_prefix(sign.size());
+            return count_ > 0;
+        }
         const char mark = rest_[0];
         rest_.remove_prefix(1);
         if (time_ && (mark == '+' || mark == '-') && count_ > 0) {
@@ -153,12 +166,13 @@ private:
                std::string_view(" -/.,_").find(mark) != std::string_view::npos;
     }
 
-    [[nodiscard]] std::pair<double, double> days() const {
+    [[nodiscard]] std::array<double, 3> days() const {
         const auto& [a, b, c] = numbers_;
-        if (month_ == 0 && count_ == 3 && a.digits <= 2 && (firstMark_ == '/' || firstMark_ == '-'))
-            return {startOfDay(c, b.value, a.value), startOfDay(c, a.value, b.value)};
         const double day = onlyDay();
-        return {day, day};
+        if (month_ > 0 || count_ < 3 || a.digits > 2 || firstMark_ == ' ' || firstMark_ == ',')
+            return {day, day, day};
+        return {day, firstMark_ == '.' ? day : startOfDay(c, a.value, b.value),
+                c.digits == 4 ? day : startOfDay(a, b.value, c.value)};
     }
 
     [[nodiscard]] double onlyDay() const {
@@ -173,6 +187,9 @@ private:
         if (firstMark_ == ' ' || firstMark_ == ',' || (count_ == 2 && firstMark_ == '.')) return NAN;
         if (count_ == 3)
             return a.digits == 4 ? startOfDay(a, b.value, c.value) : startOfDay(c, b.value, a.value);
+        if (a.digits == 4 && b.digits == 3)
+            return b.value > 366 ? NAN
+                                 : startOfDay(a, 1, 1) + secondsInDay * static_cast<double>(b.value - 1);
         if (a.digits == 4) return startOfDay(a, b.value, 1);
         return b.digits == 4 ? startOfDay(b, a.value, 1) : NAN;
     }
@@ -185,6 +202,7 @@ private:
     bool beforeQuarter_ = false;
     std::optional<double> time_;
     double zone_ = 0;
+    double wholeDays_ = 0;
 };
 
 /// The whole weeks since Monday 29 December 1969, and the days into the next.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -9,9 +10,9 @@ inline constexpr double secondsInDay = 86400;
 
 /// A moment as it was written, in seconds from the start of 1970, or from midnight if it has no date.
 struct Stamp {
-    /// The two readings of 01/02/2024. One that is no date is NaN, and other spellings have only one reading.
-    double dayFirst;
-    double monthFirst;
+    /// Read with the day, the month or the year first. 01/02/03 has three, of which one that is no date is
+    /// NaN, and most spellings give the same thrice.
+    std::array<double, 3> readings;
     bool hasDate;
     bool hasTime;
 };

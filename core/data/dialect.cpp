@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/interval.h"
+#include "core/base/points.h"
 #include "core/base/text.h"
 #include "core/data/header.h"
 #include "core/data/separator.h"
@@ -65,7 +67,16 @@ std::size_t takeHeader(Dialect& dialect, const Content& content, std::size_t typ
                        const MissingMarks& missing) {
     const std::size_t width = dialect.columns.size();
     const auto namesAt = [&](std::size_t i) {
-        return namesInLine(content.lines[i], dialect.separator, width, content.cells[typical].back().empty());
+        const Cells& row = content.cells[typical];
+        std::vector<std::string> names =
+            namesInLine(content.lines[i], dialect.separator, width, row.back().empty());
+        if (!names.empty() || width < 3 || numberIn(row[1]) ||
+            !stampIn(std::string(row[0]) + ' ' + std::string(row[1])))
+            return names;
+        // One name stands over a date and its time of day.
+        names = namesInLine(content.lines[i], dialect.separator, width - 1);
+        if (!names.empty()) names.insert(names.begin() + 1, "");
+        return names;
     };
     const auto isAllMissing = [&](std::size_t i) {
         return std::ranges::all_of(content.cells[i],
@@ -82,35 +93,46 @@ std::size_t takeHeader(Dialect& dialect, const Content& content, std::size_t typ
     if (below == 0 || !isWords(below - 1)) below = first;
     if (below == 0 || namesAt(below - 1).empty()) return first;
 
-    std::vector<std::string> names = namesAt(below - 1);
-    std::vector<std::string> others =
-        below > 1 && isWords(below - 2) ? namesAt(below - 2) : decltype(names)();
-    if (!others.empty() && std::ranges::count(others, "") <= std::ranges::count(names, "") &&
-        areUnits(names) && !areUnits(others))
-        std::swap(names, others);
-    name(dialect.columns, names, &Column::name);
-    name(dialect.columns, others, &Column::otherName);
+    // Of several rows of words, the names are the one that tells the most columns apart.
+    std::vector<std::vector<std::string>> rows{namesAt(below - 1)};
+    while (rows.size() < std::min<std::size_t>(below, 4) && isWords(below - 1 - rows.size()))
+        rows.push_back(namesAt(below - 1 - rows.size()));
+    std::ranges::stable_sort(rows, std::greater<>(), tellingNames);
+    name(dialect.columns, rows[0], &Column::name);
+    if (rows.size() > 1) name(dialect.columns, rows[1], &Column::otherName);
     dialect.header = content.lines[below - 1];
     return below;
 }
 
-/// Each column has the mark that its own numbers prove, or else the one that the others do.
-void findDecimalMarks(std::vector<Column>& columns, std::span<const Cells> rows) {
+/// Each column has the mark that its own numbers prove, or else the one that the others do. Between
+/// semicolons, 1.035 is as doubtful as 1,035 is elsewhere.
+void findDecimalMarks(std::vector<Column>& columns, std::span<const Cells> rows, char separator) {
     Decimal shared = Decimal::Either;
     for (std::size_t c = 0; c < columns.size(); ++c) {
         Column& column = columns[c];
         bool point = false;
         bool comma = false;
+        bool hasHundreds = false;
+        std::string_view marked;
         for (const Cells& row : rows) {
             if (row.size() != columns.size() || !numberIn(row[c])) continue;
             const Decimal shown = decimalShownBy(row[c]);
             point = point || shown == Decimal::Point;
             comma = comma || shown == Decimal::Comma;
-            if (column.doubtful.empty() && row[c].find(',') != std::string_view::npos)
-                column.doubtful = row[c];
+            const bool isWhole = row[c].find_first_of(".,") == std::string_view::npos;
+            hasHundreds =
+                hasHundreds || (isWhole && Interval{100, 999}.contains(std::abs(*numberIn(row[c]))));
+            if (marked.empty() && !isWhole) marked = row[c];
         }
-        if (point || comma) column.doubtful.clear();
         if (point != comma) shared = column.decimal = point ? Decimal::Point : Decimal::Comma;
+        if (point || comma || marked.empty()) continue;
+        const bool hasComma = marked.find(',') != std::string_view::npos;
+        // Beside 966, 1.035 is a thousand.
+        if (hasHundreds) {
+            column.decimal = hasComma ? Decimal::Point : Decimal::Comma;
+        } else if (hasComma || separator == ';') {
+            column.doubtful = marked;
+        }
     }
     for (Column& column : columns) {
         if (column.decimal != Decimal::Either || shared == Decimal::Either) continue;
@@ -158,12 +180,15 @@ std::optional<Dialect> Dialect::of(std::span<const std::string> lines, const Spe
         if (first == content.lines.size()) return std::nullopt;
     }
     dialect.firstRow = content.places[first];
+    const std::vector<std::size_t> strays =
+        indicesWhere(first, [&](std::size_t i) { return std::ranges::all_of(content.cells[i], isValue); });
+    if (strays.size() >= 3) dialect.firstStray = content.places[strays.front()];
     if (dialect.header.empty())
         name(dialect.columns, namesInComments(lines.first(dialect.firstRow), dialect.separator, width),
              &Column::name);
     if (spelling.hasHeader == false) dialect.columns.assign(width, {});
 
-    findDecimalMarks(dialect.columns, std::span(content.cells).subspan(first));
+    findDecimalMarks(dialect.columns, std::span(content.cells).subspan(first), dialect.separator);
     for (Column& column : dialect.columns) {
         if (spelling.decimal == Decimal::Either) break;
         column.decimal = spelling.decimal;

@@ -18,7 +18,9 @@ struct Dialect {
     char separator = ' ';
     std::vector<Column> columns{};
     std::size_t firstRow = 0;  ///< The index of the first line of data.
-    std::string header{};      ///< That line, if it is not a comment.
+    std::optional<std::size_t>
+        firstStray{};      ///< The same for rows of numbers above it, if there are several.
+    std::string header{};  ///< That line, if it is not a comment.
     /// In a table of one column that is how a missing value looks, unless every other line is empty.
     bool emptyLineIsMissing = false;
 

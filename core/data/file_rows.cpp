@@ -44,9 +44,8 @@ public:
                               static_cast<double>(options.rows.begin);
         // The count is an estimate, so a file that is only just too long is refused when it has been read.
         if (wanted > 1.05 * static_cast<double>(room)) refuseLength();
-        for (std::size_t c = 0; c < surveys_.size() && !pathColumn_; ++c) {
-            if (surveys_[c].namesPaths && std::ranges::count(columns_, c) == 0) pathColumn_ = c;
-        }
+        choosePathColumn();
+        warnOfHead();
         rows_.format = table.head().format;
         rows_.lineWord = table.lineWord();
         rows_.axes.resize(columns_.size());
@@ -84,6 +83,30 @@ private:
         rows_.warnings.push_back({field, table_.about(line, problem)});
     }
 
+    void choosePathColumn() {
+        const std::string word = lowercase(trimmed(options_.pathColumn));
+        if (word == "none") return;
+        if (word != "auto" && !word.empty()) pathColumn_ = requireColumn(table_.head(), word, "path_column");
+        for (std::size_t c = 0; c < surveys_.size() && !pathColumn_; ++c) {
+            if (surveys_[c].namesPaths && std::ranges::count(columns_, c) == 0) pathColumn_ = c;
+        }
+        if (pathColumn_) rows_.pathColumn = surveys_[*pathColumn_].label;
+    }
+
+    void warnOfHead() {
+        if (const std::size_t line = table_.head().strayLine; line > 0)
+            warn("data", line,
+                 "from here to the table, rows of numbers have another width than its own, and are left out");
+        if (times_.hasColumn() || lowercase(options_.timeColumn) != "auto") return;
+        for (const ColumnSurvey& survey : surveys_) {
+            if (survey.kind == ColumnSurvey::Kind::Words && hasNameOfClock(survey.label))
+                return warn(
+                    "time_column", 0,
+                    inQuotes(survey.label) +
+                        " cannot be read as a time, so a gap would go unseen. Write dates as in 2024-01-31");
+        }
+    }
+
     void admit(std::size_t column) {
         const ColumnSurvey& survey = surveys_[column];
         rows_.names.push_back(survey.label);
@@ -93,10 +116,11 @@ private:
         const std::string& doubtful = table_.head().columns[column].doubtful;
         if (doubtful.empty()) return;
         const std::string problem =
-            fmt::format("the comma in {} may mark decimals or thousands", inQuotes(doubtful));
+            fmt::format("the mark in {} may be for decimals or thousands", inQuotes(doubtful));
         if (table_.head().commasPartFields)
             throw InputError("decimal", table_.about(0, problem + ". Say which the decimal mark is"));
-        warn("decimal", 0, problem + ". It is taken for the decimal mark");
+        warn("decimal", 0,
+             problem + ". It is taken for decimals, unless Decimals or --decimal says otherwise");
     }
 
     /// A few lines at the very end are a footer, or a row that was cut short. Anywhere else one is a fault.

@@ -21,6 +21,7 @@ struct ReadOptions {
     std::string secondColumn{};  ///< For a series on the plane.
     bool difference = false;
     std::string timeColumn = "auto";
+    std::string pathColumn = "auto";
     Segment rows{0, SIZE_MAX};  ///< Of data, counted from 0.
     Spelling spelling{};
     DateOrder dateOrder = DateOrder::Either;
@@ -34,6 +35,7 @@ struct FileRows {
     std::vector<bool> cuts{};  ///< Whether each row starts afresh, and does not follow the one before.
     std::vector<std::uint32_t> lines{};  ///< Where each stands in the file.
     std::vector<std::string> names{};
+    std::string pathColumn{};
     std::string format{};
     std::string lineWord{};
     Timing timing{};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/data/cells.h"
@@ -66,6 +68,14 @@ std::vector<std::string> graceNames(std::span<const std::string> lines, std::siz
     return std::ranges::all_of(names, &std::string::empty) ? std::vector<std::string>() : names;
 }
 
+std::vector<std::string> namesInComment(std::string_view text, char separator, std::size_t width) {
+    // One column takes a word for its name, and not a sentence.
+    if (text.empty() || (width == 1 && cellsOf(text, ' ').size() > 2)) return {};
+    std::vector<std::string> names = namesInLine(text, separator, width);
+    if (names.empty() && width > 1) names = namesInLine(text, separator == ' ' ? ',' : ' ', width);
+    return std::ranges::any_of(names, isValue) ? std::vector<std::string>() : names;
+}
+
 }  // namespace
 
 std::vector<std::string> namesInLine(std::string_view line, char separator, std::size_t width,
@@ -87,26 +97,28 @@ std::vector<std::string> namesInComments(std::span<const std::string> lines, cha
                                          std::size_t width) {
     constexpr std::string_view plumedMark = "#! FIELDS";
     std::string_view last;
+    std::string_view before;
     for (const std::string& whole : lines) {
         const std::string_view line = trimmed(whole);
         if (line.starts_with(plumedMark)) return namesInLine(line.substr(plumedMark.size()), ' ', width);
         const std::size_t start = line.find_first_not_of("#%/-= ");
-        if (start != std::string_view::npos) last = line.find_first_of("#%/") == 0 ? line.substr(start) : "";
+        if (start != std::string_view::npos)
+            before = std::exchange(last, line.find_first_of("#%/") == 0 ? line.substr(start) : "");
     }
     std::vector<std::string> names = graceNames(lines, width);
-    // One column takes a word for its name, and not a sentence.
-    if (names.empty() && !last.empty() && (width > 1 || cellsOf(last, ' ').size() <= 2))
-        names = namesInLine(last, separator, width);
-    if (names.empty() && !last.empty() && width > 1)
-        names = namesInLine(last, separator == ' ' ? ',' : ' ', width);
-    return std::ranges::any_of(names, isValue) ? std::vector<std::string>() : names;
+    if (!names.empty()) return names;
+    names = namesInComment(last, separator, width);
+    // The last comment may hold the units.
+    const std::vector<std::string> above = namesInComment(before, separator, width);
+    return !names.empty() && tellingNames(above) > tellingNames(names) + 1 ? above : names;
 }
 
-bool areUnits(const std::vector<std::string>& names) {
-    const auto isUnit = [](const std::string& name) {
+std::size_t tellingNames(const std::vector<std::string>& names) {
+    std::set<std::string> telling(names.begin(), names.end());
+    std::erase_if(telling, [](const std::string& name) {
         return startsUnit(name) || std::ranges::count(commonUnits, name) > 0;
-    };
-    return 2 * std::ranges::count_if(names, isUnit) > std::ssize(names);
+    });
+    return telling.size();
 }
 
 }  // namespace driftlab

@@ -17,7 +17,7 @@ std::vector<std::string> namesInLine(std::string_view line, char separator, std:
 std::vector<std::string> namesInComments(std::span<const std::string> lines, char separator,
                                          std::size_t width);
 
-/// Whether they read as a row of units, such as (s) and mm.
-bool areUnits(const std::vector<std::string>& names);
+/// How many different ones there are, not counting units such as (s) and mm.
+std::size_t tellingNames(const std::vector<std::string>& names);
 
 }  // namespace driftlab

@@ -116,7 +116,13 @@ Measurement::AsRead summaryOf(const Axes& axes, const std::vector<bool>& cuts) {
 
 void treatOutliers(Joined& all, bool cut, Measurement& found) {
     for (std::vector<double>& values : all.rows.axes) {
-        const Interval tame = tameRange(values);
+        const Interval tame = tameRange(values, 0.01);
+        if (const Interval most = tameRange(values, 0.05); tame == wholeLine && most != wholeLine)
+            found.warnings.push_back(
+                {"outliers",
+                 fmt::format("Some values lie far outside {} to {}, where all the rest are. They are over "
+                             "1%, too many to cut as outliers, and may spoil the kernel.",
+                             roundedText(most.low), roundedText(most.high))});
         const std::vector<std::size_t> wild = indicesWhere(
             values.size(), [&](std::size_t i) { return values[i] < tame.low || values[i] > tame.high; });
         if (wild.empty()) continue;
@@ -172,6 +178,7 @@ Measurement Measurement::read(const std::vector<std::string>& files, const ReadO
     FileRows& rows = all.rows;
     found.format = rows.format;
     found.timing = rows.timing;
+    found.pathColumn = rows.pathColumn;
     for (std::size_t i = 0; i < rows.size(); ++i) found.missing += isComplete(rows.axes, i) ? 0 : 1;
 
     Axes spread;
@@ -199,7 +206,7 @@ Measurement Measurement::read(const std::vector<std::string>& files, const ReadO
     for (const double mark : marks)
         found.warnings.push_back(
             {"missing", fmt::format("{} recurs, far from every other value. If it stands for a missing one, "
-                                    "name it as the mark of one.",
+                                    "name it under Missing, or with --missing.",
                                     exactText(mark))});
 
     Series series = compacted(std::move(rows.axes), rows.cuts, options.reverse);
@@ -214,8 +221,9 @@ std::vector<std::string> Measurement::facts() const {
     std::vector<std::string> facts{counted(asRead.observations, "observation", "observations")};
     if (asRead.segments.size() > 1)
         facts.back() += fmt::format(" in {} stretches", countText(asRead.segments.size()));
+    if (!pathColumn.empty()) facts.back() += ", by " + inQuotes(pathColumn);
     if (!timing.column.empty())
-        facts.push_back(fmt::format("A step of {} in {}{}", timing.spanText(1), timing.column,
+        facts.push_back(fmt::format("Time step {}, by {}{}", timing.spanText(1), inQuotes(timing.column),
                                     timing.reading.empty() ? "" : ", " + timing.reading));
     std::vector<std::string> faults;
     if (missing > 0) faults.push_back(counted(missing, "missing value", "missing values"));

@@ -28,12 +28,12 @@ double Table::number(std::size_t column) {
     const std::optional<double> value = tryNumber(column);
     if (value && std::abs(*value) > largestValue)
         failOnRow(roundedText(*value) +
-                  " is too large to work with. If it stands for a missing value, name it "
-                  "as the mark of one");
+                  " is too large to work with. If it stands for a missing value, name it under Missing, or "
+                  "with --missing");
     if (value) return *value;
     failOnRow(
-        fmt::format("{} in column {} is not a finite number. If it stands for a missing value, name it "
-                    "as the mark of one",
+        fmt::format("{} in column {} is not a finite number. If it stands for a missing value, name it under "
+                    "Missing, or with --missing",
                     inQuotes(text(column)), column + 1));
 }
 

@@ -39,6 +39,7 @@ struct TableHead {
     std::vector<std::vector<std::string>> rows{};  ///< Up to a thousand.
     double rowsInAll = 0;                          ///< Roughly, for a large file, and otherwise 0.
     bool commasPartFields = false;
+    std::size_t strayLine = 0;  ///< Where rows of numbers begin that stand above the table and do not fit it.
 };
 
 /// The rows of delimited text or of a NumPy array, one at a time. Faults are InputErrors that name the place.

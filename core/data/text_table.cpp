@@ -38,6 +38,7 @@ public:
         dialect_ = std::move(*found);
         TableHead head{fmt::format("{} text, {}", lines_.encoding(), dialect_.describe()), dialect_.columns};
         head.rowsInAll = lines_.estimateLines();
+        if (dialect_.firstStray) head.strayLine = linesAhead_[*dialect_.firstStray];
         head.commasPartFields = dialect_.separator == ',';
         for (std::size_t i = dialect_.firstRow; i < ahead_.size() && head.rows.size() < headRows; ++i) {
             if (take(ahead_[i]) == Row::Values) head.rows.emplace_back(cells_.begin(), cells_.end());
@@ -61,8 +62,8 @@ public:
     [[nodiscard]] std::string misfit() const override {
         if (cells_.size() == dialect_.columns.size())
             return inQuotes(trimmed(record_)) +
-                   " is not a finite number. If it stands for a missing value, name "
-                   "it as the mark of one";
+                   " is not a finite number. If it stands for a missing value, name it under Missing, or "
+                   "with --missing";
         return fmt::format("it has {} fields, where the other rows have {}", cells_.size(),
                            dialect_.columns.size());
     }
@@ -105,8 +106,10 @@ private:
     /// Nothing for a line that is to be skipped.
     std::optional<Row> take(std::string_view record) {
         const std::string_view content = trimmed(record);
-        if (content.empty() && dialect_.emptyLineIsMissing) {
-            cells_.assign(1, content);
+        // A spreadsheet shows a number that does not fit as ####.
+        if (content.find_first_not_of('#') == std::string_view::npos && content.size() != 1 &&
+            dialect_.emptyLineIsMissing) {
+            cells_.assign(1, {});
             return Row::Values;
         }
         if (content.empty() || isCommentLine(content)) return std::nullopt;

@@ -34,6 +34,17 @@ bool areWeekdaysOnly(const std::vector<double>& times, double step) {
     return 50 * std::ranges::count_if(times, isWeekend) < std::ssize(times);
 }
 
+/// A year of two digits is read as one from 1969 to 2068, so a series that runs through 1968 leaps a century.
+void mendCentury(std::vector<double>& times) {
+    constexpr double century = 36525 * secondsInDay;
+    const auto leap = std::ranges::adjacent_find(
+        times, [](double a, double b) { return std::abs(std::abs(b - a) / century - 1) < 0.02; });
+    if (leap == times.end()) return;
+    for (double& time :
+         *leap > leap[1] ? std::span(times.begin(), leap + 1) : std::span(leap + 1, times.end()))
+        time -= century;
+}
+
 void expressInUnits(Timing& timing) {
     Sampling& sampling = timing.sampling;
     const TimeUnit& unit = *std::find_if(timeUnits.begin(), timeUnits.end() - 1, [&](const TimeUnit& each) {
@@ -88,30 +99,49 @@ TimeReader::TimeReader(const TableHead& head, const std::vector<ColumnSurvey>& s
     addCompanions(head, surveys);
 }
 
-/// A date may have its time of day in another column, and a year its month and day.
+/// A date may have its time of day in other columns, and a year its month and day.
 void TimeReader::addCompanions(const TableHead& head, const std::vector<ColumnSurvey>& surveys) {
-    if (areDates_) {
-        using enum ColumnSurvey::Kind;
-        const std::size_t own = columns_.front();
-        const auto other =
-            std::ranges::find(surveys, surveys[own].kind == Dates ? TimesOfDay : Dates, &ColumnSurvey::kind);
-        if (other == surveys.end() || head.rows.empty()) return;
-        std::vector<std::size_t> both{own, static_cast<std::size_t>(other - surveys.begin())};
-        if (other->kind == Dates) std::swap(both[0], both[1]);
-        if (stampIn(head.rows[0][both[0]] + ' ' + head.rows[0][both[1]])) columns_ = both;
-        return;
-    }
+    using enum ColumnSurvey::Kind;
+    const std::size_t own = columns_.front();
+    const auto ofKind = [&](ColumnSurvey::Kind kind) {
+        const auto found = surveys[own].kind == kind ? surveys.begin() + static_cast<std::ptrdiff_t>(own)
+                                                     : std::ranges::find(surveys, kind, &ColumnSurvey::kind);
+        return found == surveys.end() ? std::nullopt : std::optional<std::size_t>(found - surveys.begin());
+    };
     std::vector<std::size_t> parts;
-    for (const char* name : {"year", "month", "day"}) {
-        const std::optional<std::size_t> part = columnCalled(head, name);
-        if (!part) break;
+    std::vector<std::string_view> joints;
+    const auto take = [&](std::optional<std::size_t> part, std::string_view before) {
+        if (!part) return false;
+        if (!joints.empty()) joints.back() = before;
         parts.push_back(*part);
-    }
-    if (parts.size() < 2 || std::ranges::count(parts, columns_.front()) == 0) return;
+        joints.emplace_back("");
+        return true;
+    };
+    const auto called = [&](const char* name) { return columnCalled(head, name); };
+    const bool hasDay =
+        areDates_ ? take(ofKind(Dates), "")
+                  : take(called("year"), "") && take(called("month"), "-") && take(called("day"), "-");
+    if (hasDay && !take(ofKind(TimesOfDay), " ") && take(called("hour"), " ") && !take(called("minute"), ":"))
+        joints.back() = ":00";
+    if (parts.size() < 2 || std::ranges::count(parts, own) == 0 || head.rows.empty()) return;
+
+    std::string first;
+    for (std::size_t i = 0; i < parts.size(); ++i) (first += head.rows[0][parts[i]]) += joints[i];
+    if (!stampIn(first)) return;
+    if (!areDates_) timing_.column = surveys[parts.front()].label + " to " + surveys[parts.back()].label;
     columns_ = parts;
-    joint_ = '-';
+    joints_ = joints;
     areDates_ = true;
-    timing_.column = parts.size() == 2 ? "year, month" : "year, month, day";
+}
+
+void TimeReader::add(const std::array<double, 3>& times) {
+    for (std::size_t r = 1; r < readings_.size(); ++r) {
+        const bool agrees = times.at(r) == times[0] || (std::isnan(times.at(r)) && std::isnan(times[0]));
+        if (agrees && readings_.at(r).empty()) continue;
+        if (readings_.at(r).empty()) readings_.at(r) = readings_[0];
+        readings_.at(r).push_back(times.at(r));
+    }
+    readings_[0].push_back(times[0]);
 }
 
 void TimeReader::read(Table& table) {
@@ -121,8 +151,7 @@ void TimeReader::read(Table& table) {
         unreadableBefore_ = timing_.unreadable;
         return;
     }
-    times_.push_back(NAN);
-    if (!monthFirst_.empty()) monthFirst_.push_back(NAN);
+    add({NAN, NAN, NAN});
     const std::string_view cell = table.text(columns_.front());
     const bool isMissing = MissingMarks().matches(cell) || (!areDates_ && table.tryNumber(columns_.front()));
     if (!isMissing || unreadableAtEnd_ > 0) ++unreadableAtEnd_;
@@ -130,9 +159,9 @@ void TimeReader::read(Table& table) {
 }
 
 std::size_t TimeReader::dropUnreadableEnd(std::size_t most) {
-    if (unreadableAtEnd_ > most || 2 * unreadableAtEnd_ > times_.size()) return 0;
-    times_.resize(times_.size() - unreadableAtEnd_);
-    monthFirst_.resize(std::min(monthFirst_.size(), times_.size()));
+    if (unreadableAtEnd_ > most || 2 * unreadableAtEnd_ > readings_[0].size()) return 0;
+    const std::size_t kept = readings_[0].size() - unreadableAtEnd_;
+    for (std::vector<double>& times : readings_) times.resize(std::min(times.size(), kept));
     timing_.unreadable = unreadableBefore_;
     return unreadableAtEnd_;
 }
@@ -140,41 +169,38 @@ std::size_t TimeReader::dropUnreadableEnd(std::size_t most) {
 bool TimeReader::readNumber(Table& table) {
     const std::optional<double> time = table.tryNumber(columns_.front());
     if (!time || !(std::abs(*time) <= 1e100)) return false;
-    times_.push_back(*time);
+    readings_[0].push_back(*time);
     return true;
 }
 
 bool TimeReader::readStamp(Table& table) {
-    text_ = table.text(columns_.front());
-    for (std::size_t i = 1; i < columns_.size(); ++i) (text_ += joint_) += table.text(columns_[i]);
-    const std::optional<Stamp> stamp = stampIn(text_);
+    text_.clear();
+    for (std::size_t i = 0; i < columns_.size(); ++i) (text_ += table.text(columns_[i])) += joints_[i];
+    std::optional<Stamp> stamp = stampIn(text_);
     if (!stamp) return false;
-    double time = order_ == DateOrder::MonthFirst ? stamp->monthFirst : stamp->dayFirst;
-    if (order_ != DateOrder::Either && std::isnan(time)) return false;
+    std::array<double, 3>& times = stamp->readings;
+    if (order_ != DateOrder::Either) times.fill(double{times.at(static_cast<std::size_t>(order_) - 1)});
+    if (order_ != DateOrder::Either && std::isnan(times[0])) return false;
     if (!stamp->hasDate) {
-        if (!times_.empty() && time + midnights_ < times_.back() - secondsInDay / 2)
+        if (!readings_[0].empty() && times[0] + midnights_ < readings_[0].back() - secondsInDay / 2)
             midnights_ += secondsInDay;
-        time += midnights_;
+        times.fill(times[0] + midnights_);
     }
-    if (!monthFirst_.empty() || (order_ == DateOrder::Either && stamp->dayFirst != stamp->monthFirst)) {
-        if (monthFirst_.empty()) monthFirst_ = times_;
-        monthFirst_.push_back(stamp->monthFirst);
-    }
-    times_.push_back(time);
+    add(times);
     return true;
 }
 
 void TimeReader::reorder(const std::vector<std::size_t>& rows) {
-    for (std::vector<double>* times : {&times_, &monthFirst_}) {
-        const std::vector<double> before = *times;
-        for (std::size_t i = 0; i < before.size(); ++i) (*times)[i] = before[rows[i]];
+    for (std::vector<double>& times : readings_) {
+        const std::vector<double> before = times;
+        for (std::size_t i = 0; i < before.size(); ++i) times[i] = before[rows[i]];
     }
 }
 
 /// A spreadsheet's days, or Unix's seconds or thousandths of one.
 void TimeReader::recogniseCountedDates() {
     const auto allWithin = [&](Interval range) {
-        return std::ranges::all_of(times_,
+        return std::ranges::all_of(readings_[0],
                                    [&](double time) { return std::isnan(time) || range.contains(time); });
     };
     const bool isDate = nameHasWord(timing_.column, {"date", "datum", "fecha", "datetime"});
@@ -183,11 +209,13 @@ void TimeReader::recogniseCountedDates() {
     const bool areSeconds = isStamp && allWithin({1e8, 4e9});
     areDates_ = areDays || areSeconds || (isStamp && allWithin({1e11, 4e12}));
     if (!areDates_ || areSeconds) return;
-    for (double& time : times_) time = areDays ? (time - spreadsheetDaysTo1970) * secondsInDay : time / 1000;
+    for (double& time : readings_[0])
+        time = areDays ? (time - spreadsheetDaysTo1970) * secondsInDay : time / 1000;
 }
 
 Timing TimeReader::timingOf(std::vector<double> times, const std::vector<bool>& cuts) const {
     Timing timing = timing_;
+    if (areDates_) mendCentury(times);
     timing.sampling = Sampling::of(times, cuts);
     if (!areDates_ || timing.sampling.step == 0) return timing;
     if (areWeekdaysOnly(times, timing.sampling.step)) {
@@ -202,20 +230,22 @@ Timing TimeReader::timingOf(std::vector<double> times, const std::vector<bool>& 
 Timing TimeReader::finish(const std::vector<bool>& cuts) && {
     if (columns_.empty()) return {};
     if (!areDates_) recogniseCountedDates();
-    if (monthFirst_.empty()) return timingOf(std::move(times_), cuts);
+    if (readings_[1].empty() && readings_[2].empty()) return timingOf(std::move(readings_[0]), cuts);
 
-    const auto impossible = [](const std::vector<double>& times) {
-        return static_cast<std::size_t>(
-            std::ranges::count_if(times, [](double time) { return std::isnan(time); }));
-    };
-    const std::array misread{impossible(times_), impossible(monthFirst_)};
-    const std::array readings{timingOf(std::move(times_), cuts), timingOf(std::move(monthFirst_), cuts)};
-    const bool monthFirst = std::pair(misread[1], readings[1].sampling.faults()) <
-                            std::pair(misread[0], readings[0].sampling.faults());
-    Timing timing = readings.at(monthFirst ? 1 : 0);
-    timing.reading +=
-        fmt::format("{}{} first", timing.reading.empty() ? "" : ", ", monthFirst ? "month" : "day");
-    return timing;
+    Timing best;
+    std::pair<std::ptrdiff_t, std::size_t> fewest{PTRDIFF_MAX, 0};
+    for (std::size_t r = 0; r < readings_.size(); ++r) {
+        if (readings_.at(r).empty()) continue;
+        const auto impossible =
+            std::ranges::count_if(readings_.at(r), [](double time) { return std::isnan(time); });
+        Timing timing = timingOf(std::move(readings_.at(r)), cuts);
+        if (std::pair(impossible, timing.sampling.faults()) >= fewest) continue;
+        fewest = {impossible, timing.sampling.faults()};
+        best = std::move(timing);
+        best.reading += fmt::format("{}{} first", best.reading.empty() ? "" : ", ",
+                                    std::array{"day", "month", "year"}.at(r));
+    }
+    return best;
 }
 
 }  // namespace driftlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -9,7 +10,7 @@
 
 namespace driftlab {
 
-enum class DateOrder { Either, DayFirst, MonthFirst };
+enum class DateOrder { Either, DayFirst, MonthFirst, YearFirst };
 
 /// How a series' rows lie in time.
 struct Timing {
@@ -45,19 +46,19 @@ public:
 
 private:
     void addCompanions(const TableHead& head, const std::vector<ColumnSurvey>& surveys);
+    void add(const std::array<double, 3>& times);
     bool readNumber(Table& table);
     bool readStamp(Table& table);
     void recogniseCountedDates();
     [[nodiscard]] Timing timingOf(std::vector<double> times, const std::vector<bool>& cuts) const;
 
     std::vector<std::size_t> columns_;
-    char joint_ = ' ';  ///< What goes between those columns to spell one moment.
-
+    std::vector<std::string_view> joints_{""};  ///< What follows each of those columns to spell one moment.
     bool areDates_ = false;
     DateOrder order_;
     Timing timing_;
-    std::vector<double> times_;
-    std::vector<double> monthFirst_;   ///< The other reading, from the first row on which it differs.
+    /// Each of a `Stamp`'s readings. The later two stay empty until they differ from the first.
+    std::array<std::vector<double>, 3> readings_;
     std::size_t unreadableAtEnd_ = 0;  ///< The rows from the first such one since the last time.
     std::size_t unreadableBefore_ = 0;
     double midnights_ = 0;

@@ -69,12 +69,33 @@ ReadOptions readOptionsOf(const Settings& settings) {
             .secondColumn = settings.columnY,
             .difference = settings.transform.ends_with("difference"),
             .timeColumn = settings.timeColumn,
+            .pathColumn = settings.pathColumn,
             .rows = rowsOf(settings.rows),
             .spelling = spellingOf(settings),
             .dateOrder = meaningOf<DateOrder>(settings.dateOrder, {{"day-first", DateOrder::DayFirst},
-                                                                   {"month-first", DateOrder::MonthFirst}}),
+                                                                   {"month-first", DateOrder::MonthFirst},
+                                                                   {"year-first", DateOrder::YearFirst}}),
             .cutOutliers = settings.outliers == "cut",
             .spreadRounding = settings.rounding == "spread"};
+}
+
+std::optional<double> lagByClock(const Settings& settings) {
+    // A pipe can be read only once.
+    if (std::error_code absent; !std::filesystem::is_regular_file(settings.data, absent)) return std::nullopt;
+    try {
+        ReadOptions options = readOptionsOf(settings);
+        options.rows.end = std::min(options.rows.end, options.rows.begin + 5000);
+        const Timing timing = FileRows::read(settings.data, options, limits::observations, {}).timing;
+        const bool onlyCounts =
+            nameHasWord(timing.column, {"index", "frame", "step"}) ||
+            (timing.sampling.step == 1 && timing.unit.empty() && !hasNameOfClock(timing.column));
+        if (timing.column.empty() || onlyCounts) return std::nullopt;
+        const double lag =
+            *parseNumber(roundedText(static_cast<double>(settings.lag) * timing.sampling.step, 6));
+        return settingWithKey("eta")->range.contains(lag) ? std::optional(lag) : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;  // The run reports it.
+    }
 }
 
 Recipe recipeOf(const Settings& settings) {

@@ -10,6 +10,9 @@ namespace driftlab {
 Spelling spellingOf(const Settings& settings);
 /// Throws an InputError if the range of rows cannot be read.
 ReadOptions readOptionsOf(const Settings& settings);
+/// The time that one lag of the data takes, if its first rows have a clock that says so.
+std::optional<double> lagByClock(const Settings& settings);
+
 Recipe recipeOf(const Settings& settings);
 TrainingOptions trainingOptions(const Settings& settings);
 

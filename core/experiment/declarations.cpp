@@ -158,6 +158,13 @@ std::vector<Setting> declare() {
          .stage = Stage::Data,
          .member = &Settings::timeColumn,
          .applies = measured},
+        {.key = "path_column",
+         .label = "Paths",
+         .help =
+             "The column that says which of several paths a row belongs to: auto, none, a name or a number",
+         .stage = Stage::Data,
+         .member = &Settings::pathColumn,
+         .applies = measured},
         {.key = "transform",
          .label = "Transform",
          .help = "Learn from the values as they are, their logarithms, or the change in either from one row "
@@ -210,7 +217,7 @@ std::vector<Setting> declare() {
          .help = "How to read a date such as 01/02/2024",
          .stage = Stage::Data,
          .member = &Settings::dateOrder,
-         .choices = {"auto", "day-first", "month-first"},
+         .choices = {"auto", "day-first", "month-first", "year-first"},
          .applies = measured},
         {.key = "outliers",
          .label = "Outliers",

@@ -30,6 +30,7 @@ struct Settings {
     std::string column{};
     std::string columnY{};
     std::string timeColumn = "auto";
+    std::string pathColumn = "auto";
     std::string transform = "none";
     bool reverse = false;
     std::string rows{};

@@ -71,9 +71,8 @@ Trace history(const Training& training, std::size_t last, Trace trace,
 Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags, std::size_t axis) {
     const Series& series = *run.series;
     const std::size_t lag = run.dataset->lag;
-    const Segment stretch = *std::ranges::find_if(series.segments, [&](Segment s) { return s.size() > lag; });
-    for (const std::size_t k : spreadIndices(std::min(lags, (stretch.size() - 1) / lag) + 1, 2500))
-        trace.add(static_cast<double>(k) * lagDuration(run), series.values(stretch.begin + k * lag, axis));
+    for (const std::size_t k : spreadIndices(std::min(lags, (series.size() - 1) / lag) + 1, 2500))
+        trace.add(static_cast<double>(k) * lagDuration(run), series.values(k * lag, axis));
     return trace;
 }
 

@@ -108,7 +108,7 @@ Axis stepAxis(const Training& training);
 Trace history(const Training& training, std::size_t last, Trace trace,
               const std::function<double(const Scores&)>& measure);
 
-/// The first `lags` observations a lag apart, against their time. Only the first unbroken stretch is used.
+/// The first `lags` observations a lag apart, against their time. Any cuts are closed up.
 Trace firstObservations(const Snapshot& run, Trace trace, std::size_t lags, std::size_t axis = 0);
 
 /// "x₀ = 1", or "x₀ = (1, 0.5)".

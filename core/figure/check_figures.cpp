@@ -43,7 +43,7 @@ void addSeriesChecks(Card& card, const Diagnosis& found) {
                                                 : countText(static_cast<std::size_t>(found.relaxations)))));
     card.lines.push_back(
         checkLine(!found.memory.isAbsent(),
-                  fmt::format("It has {}memory at this lag: dependence {}, chance {}",
+                  fmt::format("It has {}memory at this lag: {}, where noise gives {}",
                               found.memory.isAbsent() ? "no " : "", typesetText(found.memory.correlation, 2),
                               typesetText(found.memory.chance, 2))));
 }
@@ -78,23 +78,27 @@ Card verdictCard(Scene& scene) {
     const Calibration& calibrated = findings::calibration(scene);
     card.lines.push_back(checkLine(
         calibrated.holds(),
-        fmt::format("The kernel is {}calibrated: off by {}, chance {}", calibrated.holds() ? "" : "not ",
+        fmt::format("The kernel is {}calibrated: off by {}, {} allowed", calibrated.holds() ? "" : "not ",
                     typesetText(calibrated.distance, 2), typesetText(calibrated.allowed, 2))));
     const auto& [steps, reason] = findings::twoSteps(scene);
     if (steps)
-        card.lines.push_back(checkLine(
-            steps->holds(), fmt::format("Two steps {} a double one: by {}, noise {}",
-                                        steps->holds() ? "match" : "differ from",
-                                        typesetText(steps->distance, 2), typesetText(steps->allowed(), 2))));
+        card.lines.push_back(
+            checkLine(steps->holds(),
+                      fmt::format("Two steps {}match: off by {}, {} allowed", steps->holds() ? "" : "do not ",
+                                  typesetText(steps->distance, 2), typesetText(steps->allowed(), 2))));
     addRivalChecks(card, scene);
     if (!steps) card.lines.push_back({Say::Remark, reason});
     const bool isEfficient = scene.run().settings.recipe == "efficient";
     const std::string cure = isEfficient ? "" : " The efficient recipe may cure it.";
-    if (steps && !steps->holds()) {
+    const std::size_t lag = scene.run().dataset->lag;
+    if (const std::size_t suggested = findings::diagnosis(scene).timescales.suggestedLag.value_or(lag);
+        lag < suggested) {
+        card.lines.push_back(
+            {Say::Remark, fmt::format("The Lag page suggests a longer lag, of {} rows.", suggested)});
+    } else if (steps && !steps->holds()) {
         card.lines.push_back(
             {Say::Remark,
-             "The series may not be Markov at this lag: see the Lag page. Or it is not learned well." +
-                 cure});
+             "The series may have a memory that x alone does not hold. Or it is not learned well." + cure});
     } else if (!calibrated.holds()) {
         card.lines.push_back(
             {Say::Remark,

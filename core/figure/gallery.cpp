@@ -6,6 +6,23 @@
 #include "core/figure/builders.h"
 
 namespace driftlab {
+namespace {
+
+/// Beside data, a process is only the user's guess.
+void callTruthAModel(Panel& panel) {
+    for (Trace& trace : panel.traces) {
+        if (trace.label == "true") trace.label = "your model";
+    }
+    for (const auto& [truth, model] :
+         {std::pair<std::string_view, std::string_view>{"the true kernel", "your model"},
+          {"True kernel", "Your model's"},
+          {"True p", "Your model's p"}}) {
+        if (const std::size_t at = panel.title.find(truth); at != std::string::npos)
+            panel.title.replace(at, truth.size(), model);
+    }
+}
+
+}  // namespace
 
 std::span<const NamedFigure> gallery() {
     constexpr bool needsF = true;
@@ -79,7 +96,10 @@ std::optional<Figure> NamedFigure::build(Scene& scene) const {
     const auto isHidden = [&](const Trace& trace) {
         return std::ranges::count(scene.viewpoint().hidden, trace.key) > 0;
     };
-    for (Panel& panel : *figure) std::erase_if(panel.traces, isHidden);
+    for (Panel& panel : *figure) {
+        std::erase_if(panel.traces, isHidden);
+        if (scene.run().settings.isMeasured()) callTruthAModel(panel);
+    }
     return figure;
 }
 

@@ -40,8 +40,7 @@ Panel coefficientPanel(Scene& scene, std::vector<double> ImpliedModel::*coeffici
     if (known && scene.isOnLine()) {
         const Program program({known}, 1);
         panel.traces.push_back(
-            plotted({"true", run.settings.isMeasured() ? "your model" : "true", Role::Truth}, learned.places,
-                    [&](double x) { return program(x); }));
+            plotted({"true", "true", Role::Truth}, learned.places, [&](double x) { return program(x); }));
         for (const double x : counted.places)
             range = std::isfinite(program(x)) ? range.including(program(x)) : range;
     }
@@ -76,9 +75,8 @@ std::optional<Figure> impliedPotential(Scene& scene) {
                 {"−log π", {-0.8, highestLevel}}};
     if (run.process) {
         const std::vector<double> places = range.grid(300);
-        panel.traces.push_back(
-            asPotential({"true", run.settings.isMeasured() ? "your model" : "true", Role::Truth}, places,
-                        run.process->stationary().density(places), peak));
+        panel.traces.push_back(asPotential({"true", "true", Role::Truth}, places,
+                                           run.process->stationary().density(places), peak));
     }
     panel.traces.push_back(
         asPotential({"learned", learnedLabel(scene), Role::Learned}, chain.places, chain.stationary, peak));

@@ -13,11 +13,13 @@ namespace driftlab::figures {
 namespace {
 
 std::string lagText(const Snapshot& run, double rows) {
-    if (!run.measurement) return typesetText(rows * rowDuration(run));
+    std::string time = typesetText(rows * rowDuration(run));
+    if (!run.measurement) return time;
     const Timing& timing = run.measurement->timing;
-    const std::string counted = Timing().spanText(rows);
-    return timing.column.empty() || timing.sampling.step == 1 ? timing.spanText(rows)
-                                                              : counted + " = " + timing.spanText(rows);
+    std::string counted = Timing().spanText(rows);
+    if (run.process) return counted + ", time " + time;
+    return timing.column.empty() ? counted
+                                 : counted + (timing.unit.empty() ? ", time " : ", ") + timing.spanText(rows);
 }
 
 Card lagCard(const Snapshot& run, const Diagnosis& found) {
@@ -45,7 +47,7 @@ Card lagCard(const Snapshot& run, const Diagnosis& found) {
     } else if (run.dataset->lag < *suggested) {
         verdict("At your lag, the slowest timescale is still growing.", Tone::Caution);
     } else {
-        verdict("Your lag is long enough.", Tone::Good);
+        verdict("Your lag is past where the slowest timescale levels off.", Tone::Good);
     }
     card.lines.push_back({Say::Remark,
                           "A Markov chain has the same timescales at every lag. The suggestion is the "

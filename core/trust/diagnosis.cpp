@@ -63,8 +63,8 @@ std::vector<Warning> Diagnosis::warnings() const {
     if (!looksStationary())
         all.push_back(
             {"transform",
-             fmt::format("The series does not look stationary: its {} changes from one quarter to another, "
-                         "so no one kernel may fit it. Try a difference, or a range of rows.",
+             fmt::format("The series does not look stationary: its {} changes from one part to another, so "
+                         "no one kernel may fit it. Try a difference, or a range of rows.",
                          levelShifts ? "level" : "spread")});
     if (barelyMixes())
         all.push_back(

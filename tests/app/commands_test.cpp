@@ -64,6 +64,7 @@ private slots:
         QVERIFY(checked["calibration"]["holds"].toBool() && checked["chapman_kolmogorov"]["holds"].toBool());
         VERIFY_NEAR(checked["model_log_likelihood"].toDouble(),
                     checked["baselines"]["linear_gaussian"]["held_out_log_likelihood"].toDouble(), 0.01);
+        QCOMPARE(run("learn --data ou.csv --f ou --lag 3 --model gaussian --json")["eta"].toDouble(), 1.5);
         for (const char* flags : {"--lag 2950", "--transform log", "--rows 9:3", "--time-column absent"})
             QCOMPARE(run(QString("learn --data ou.csv ") + flags).status, 2);
     }

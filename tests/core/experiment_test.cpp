@@ -122,6 +122,7 @@ private slots:
                                         {"column_y", "speed"},
                                         {"more_data", DRIFTLAB_FIXTURES "/data/trap-2.csv"},
                                         {"time_column", "clock"},
+                                        {"path_column", "bead"},
                                         {"rows", "10:900"},
                                         {"missing", "-999"},
                                         {"separator", "semicolon"},

@@ -18,17 +18,18 @@ class MeasurementTest : public QObject {
 
 private slots:
     void theUsualSpellingsOfAMomentAgree() {
-        for (const char* text : {"2024-03-31T14:30:00Z", "2024-03-31 16:30:00+02:00", "31.03.2024 14:30",
-                                 "31 Mar 2024 2:30 PM", "Sunday, March 31st, 2024 14:30", "20240331143000",
-                                 "2024/03/31 14:30:00.000", "31-Mar-24 14:30"})
-            QVERIFY2(stampIn(text) && stampIn(text)->dayFirst == 1'711'895'400, text);
+        for (const char* text :
+             {"2024-03-31T14:30:00Z", "2024-03-31 16:30:00+02:00", "31.03.2024 14:30", "31 Mar 2024 2:30 PM",
+              "Sunday, March 31st, 2024 14:30", "20240331143000", "2024/03/31 14:30:00.000",
+              "31-Mar-24 14:30", "2024年03月31日 14:30", "2024-091 14:30:00:000"})
+            QVERIFY2(stampIn(text) && stampIn(text)->readings[0] == 1'711'895'400, text);
         QVERIFY(!stampIn("2023-02-29") && !stampIn("20.66") && !stampIn("oops"));
     }
 
     void datesGiveTheStepAndSkipWeekends_data() {
         QTest::addColumn<QString>("format");
-        for (const char* format :
-             {"yyyy-MM-dd", "M/d/yyyy", "dd/MM/yyyy", "dd.MM.yy", "yyyyMMdd", "d MMM yyyy"})
+        for (const char* format : {"yyyy-MM-dd", "M/d/yyyy", "dd/MM/yyyy", "dd.MM.yy", "yyyyMMdd",
+                                   "d MMM yyyy", "yy-MM-dd", "yyyyMMdd12"})
             QTest::newRow(format) << format;
     }
 
@@ -109,6 +110,35 @@ private slots:
         QVERIFY((found.series->segments == std::vector<Segment>{{0, 3}, {3, 6}, {6, 8}}));
         const std::string slower = scratch_.write("slower", "t,x\n0,1\n5,3\n10,2\n");
         VERIFY_CONTAINS(refusal([&] { Measurement::read({mixed, slower}, {"x"}); }).what(), "its step is 5");
+    }
+
+    void aLongTableIsPartedByWhatTellsItsRowsApart() {
+        const std::vector<double> values = autoregression(300, 0.5);
+        const auto table = [&](const QByteArray& name, const QByteArray& prefix) {
+            QByteArray text = "frame," + name + ",x\n";
+            for (int i = 0; i < 300; ++i)
+                text += QByteArray::number(i / 3) + ',' + prefix + QByteArray::number(i % 3) + ',' +
+                        QByteArray::number(values[i]) + '\n';
+            return text;
+        };
+        for (const QByteArray& text : {table("particle", ""), table("Subject ID", ""), table("symbol", "A")})
+            QVERIFY((read(text).series->segments == std::vector<Segment>{{0, 100}, {100, 200}, {200, 300}}));
+        QCOMPARE(read(table("k", ""), {"x"}).series->segments.size(), 1U);
+        QCOMPARE(read(table("k", ""), {.column = "x", .pathColumn = "k"}).series->segments.size(), 3U);
+    }
+
+    void aClockMayBeSpreadOverColumnsOrLeapACentury() {
+        QByteArray hours = "year,month,day,hour,x\n";
+        QByteArray months = "when,x\n";
+        for (int i = 0; const double value : autoregression(240, 0.5)) {
+            hours += QString("2020,1,%1,%2,%3\n").arg(1 + i / 24).arg(i % 24).arg(value).toUtf8();
+            months += QLocale::c().toString(QDate(1960, 1, 1).addMonths(i++), "MMM-yy,").toUtf8() +
+                      QByteArray::number(value) + '\n';
+        }
+        for (const auto& [text, step] : {std::pair{hours, "1 hour"}, {months, "1 month"}}) {
+            QCOMPARE(read(text).timing.spanText(1), step);
+            QCOMPARE(read(text).series->segments.size(), 1U);
+        }
     }
 
     void wildValuesAreCutAndHeavyTailsAreNot() {

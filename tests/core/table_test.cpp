@@ -35,6 +35,13 @@ private slots:
         row("Latin-1", "Zeit;H\xF6he\n0;1,5\n1;-2,5\n2;3,5\n", "HÖHE");
         row("units", "Time (s),Depth [m]\n0,1.5\n1,-2.5\n2,3.5\n", "depth");
         row("a row of units", "time,depth\ns,m\n0,1.5\n1,-2.5\n2,3.5\n", "depth");
+        row("three rows of names",
+            "Price,Close,High\nTicker,A,A\nDate,,\n2020-01-01,1.5,2\n2020-01-02,-2.5,1\n2020-01-03,3.5,4\n",
+            "close");
+        row("units in a comment", "#hh WSPD GST DIR\n#hr m/s m/s deg\n0 1.5 1 1\n1 -2.5 1 1\n2 3.5 1 1\n",
+            "wspd");
+        row("one name for a date and a time",
+            "stamp x\n2020-01-01 10:00 1.5\n2020-01-01 11:00 -2.5\n2020-01-01 12:00 3.5\n", "x");
         row("Grace", "# made by\n@ xaxis label \"Time\"\n@ s0 legend \"phi\"\n0 1.5\n1 -2.5\n2 3.5\n", "phi");
         row("R", "\"x\"\n\"1\" 1.5\n\"2\" -2.5\n\"3\" 3.5\n", "x");
         row("pandas", ",0\n0,1.5\n1,-2.5\n2,3.5\n", "");
@@ -135,6 +142,20 @@ private slots:
                  1.234);
         const std::string years = scratch_.write("years", "2020 2021\n5 1\n4 3\n6 2\n");
         QCOMPARE(readSeries(years, {.column = "2021", .spelling = {.hasHeader = true}}).size(), 3U);
+    }
+
+    void thousandsAreToldByTheHundredsBesideThem() {
+        for (const char* text : {"t;x\n0;966\n1;1.035\n2;980\n", "t\tx\n0\t966\n1\t1,035\n2\t980\n"})
+            QVERIFY(readSeries(scratch_.write("grouped", text), {"x"}).values == Points({966, 1035, 980}));
+    }
+
+    void whatIsLeftOutOrGuessedIsWarnedOf() {
+        for (const auto& [text, words] :
+             {std::pair{"t;x\n0;1.966\n1;1.035\n", "decimals or thousands"},
+              {"date,x\nMonday,1\nlater,2\n", "cannot be read as a time"},
+              {"0 1\n1 2\n2 1\n3 2 0\n4 1 0\n5 2 0\n6 1 0\n7 2 0\n", "line 1: from here to the table"}})
+            VERIFY_CONTAINS(Measurement::read({scratch_.write("odd", text)}, {"2"}).warnings.at(0).message,
+                            words);
     }
 
     void aFileBeyondTheLimitIsRefusedUnread() {

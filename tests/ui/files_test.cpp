@@ -32,7 +32,7 @@ private slots:
         driver.window.files().openPaths({asQString(scratch_.write("core.csv", text))});
         driver.importer();
         VERIFY_CONTAINS(driver.shown("import-format"), "semicolons, decimal commas");
-        VERIFY_CONTAINS(driver.shown("import-facts"), "A step of 10 in Age BP");
+        VERIFY_CONTAINS(driver.shown("import-facts"), "Time step 10, by 'Age BP'");
         QVERIFY(driver.find<QCheckBox>("reverse").isChecked());
 
         driver.choose("transform", "log");
@@ -113,6 +113,9 @@ private slots:
         driver.type("f", "x^2/2");
         driver.window.views().revealView("checks");
         QVERIFY(driver.settle());
+        const double before = driver.settings().eta / static_cast<double>(driver.settings().lag);
+        driver.type("lag", "2");
+        VERIFY_NEAR(driver.settings().eta, 2 * before, 1e-9);
         QCOMPARE(driver.plot("checks").figure()->front().x.names.back(), "your model");
         driver.type("f", "");
         QVERIFY(!driver.settings().hasProcess());

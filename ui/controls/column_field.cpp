@@ -36,7 +36,7 @@ private:
         head_ = {};
         usual_ = -1;
         if (setting().key == "column_y") menu_->addItem(tr("none"), QString(""));
-        if (setting().key == "time_column") {
+        if (setting().text({}) == "auto") {
             for (const char* word : {"auto", "none"}) menu_->addItem(word, word);
         }
         // A pipe can be read only once, and that is for the run.

@@ -65,7 +65,8 @@ QWidget* ImportDialog::makeForm() {
         for (const char* key : keys)
             column->addWidget(fields_.emplace_back(makeField(draft_, *settingWithKey(key))));
     };
-    addGroup(tr("Series"), {"column", "column_y", "time_column", "transform", "rows", "reverse"});
+    addGroup(tr("Series"),
+             {"column", "column_y", "time_column", "path_column", "transform", "rows", "reverse"});
     addGroup(tr("Spelling"), {"separator", "decimal", "header", "date_order", "missing"});
     addGroup(tr("Treatment"), {"outliers", "rounding", "embed_data"});
     column->addStretch();
@@ -95,8 +96,8 @@ void ImportDialog::changeEvent(QEvent* event) {
 }
 
 void ImportDialog::keyPressEvent(QKeyEvent* event) {
-    // Return in a box shows what its text does, and no more.
-    if (event->key() == Qt::Key_Escape || qobject_cast<QLineEdit*>(focusWidget()) == nullptr)
+    // Return in a box first shows what its new text does.
+    if (event->key() == Qt::Key_Escape || !isReading() || qobject_cast<QLineEdit*>(focusWidget()) == nullptr)
         QDialog::keyPressEvent(event);
 }
 

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/experiment/choices.h"
 #include "core/experiment/constants.h"
 
 namespace driftlab::ui {
@@ -23,6 +25,19 @@ Settings resolvedIfPossible(const Settings& settings) {
 Settings withEveryConstant(Settings settings) {
     settings.constants.merge(resolvedIfPossible(settings).constants);
     return settings;
+}
+
+/// A model's η is the time that one lag of the data takes, so it follows the lag unless it was set with it.
+Settings withEtaInStep(Settings next, const Settings& before) {
+    if (!next.isMeasured() || !next.hasProcess() || next.data != before.data || next.eta != before.eta)
+        return next;
+    if (!before.hasProcess()) {
+        next.eta = lagByClock(next).value_or(next.eta);
+    } else if (next.lag != before.lag) {
+        next.eta = *parseNumber(
+            roundedText(before.eta * static_cast<double>(next.lag) / static_cast<double>(before.lag), 12));
+    }
+    return next;
 }
 
 }  // namespace
@@ -70,14 +85,18 @@ Document::Document(Settings settings, QObject* parent)
 void Document::edit(const QString& name, const std::function<void(Settings&)>& change) {
     Settings next = settings_;
     change(next);
-    next = withEveryConstant(std::move(next));
-    if (next != settings_) history().push(new Change(*this, name, std::move(next)));
+    push(name, withEtaInStep(std::move(next), settings_));
 }
 
 void Document::replace(const QString& name, const Settings& settings) {
     endGesture();
-    edit(name, [&](Settings& current) { current = settings; });
+    push(name, settings);
     endGesture();
+}
+
+void Document::push(const QString& name, const Settings& settings) {
+    Settings next = withEveryConstant(settings);
+    if (next != settings_) history().push(new Change(*this, name, std::move(next)));
 }
 
 void Document::setHeld(bool held) {

@@ -59,6 +59,7 @@ signals:
 private:
     class Change;
 
+    void push(const QString& name, const Settings& settings);
     void adopt(const QString& step, const Settings& settings, const QString& path);
 
     Settings settings_;

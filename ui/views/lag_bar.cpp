@@ -27,9 +27,9 @@ LagBar::LagBar(Document& document, const Session& session, QWidget* parent) : QW
     };
     connect(&session, &Session::advanced, this, refresh);
     connect(button, &QPushButton::clicked, this, [=, &document] {
-        Settings settings = document.settings();
-        settings.lag = suggested().value_or(settings.lag);
-        document.replace(tr("the suggested lag"), settings);
+        document.edit(tr("the suggested lag"),
+                      [&](Settings& settings) { settings.lag = suggested().value_or(settings.lag); });
+        document.endGesture();
     });
     hide();
 }

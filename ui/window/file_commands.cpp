@@ -43,7 +43,7 @@ void FileCommands::openFiles(const QStringList& paths) {
         return emit sweepOpened(table);
     }
     if (std::ranges::none_of(files, looksLikeExperiment))
-        return data_->importFiles({files.begin(), files.end()});
+        return leaveFile([this, files] { data_->importFiles({files.begin(), files.end()}); });
     if (files.size() > 1)
         throw InputError("",
                          "Only the files of one series, or of one sweep, open together. Choose one file.");
@@ -68,7 +68,14 @@ void FileCommands::receive(const QMimeData& offer) {
     for (const QUrl& url : offer.urls()) {
         if (url.isLocalFile()) paths.push_back(url.toLocalFile());
     }
-    attempt([&] { paths.empty() ? data_->importText(offer.text()) : openFiles(paths); });
+    if (!paths.empty()) return openPaths(paths);
+    leaveFile([this, text = offer.text()] { data_->importText(text); });
+}
+
+void FileCommands::leaveFile(const Sequel& then) {
+    const auto guarded = [this, then] { attempt(then); };
+    // Without a file to leave, new data is one more change that can be undone.
+    document_.ownPath().isEmpty() ? guarded() : protectWork(guarded);
 }
 
 void FileCommands::openLesson() {

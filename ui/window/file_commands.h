@@ -56,6 +56,8 @@ private:
              const std::function<void(const QStringList&)>& use);
     void openFiles(const QStringList& paths);
     void openExperiment(const QString& path);
+    /// Protects the unsaved changes to an experiment's file, before new data makes a new experiment.
+    void leaveFile(const Sequel& then);
     void savePath(const QString& path, const Sequel& then);
     /// Reports an InputError from `action`, and returns whether there was none.
     bool attempt(const std::function<void()>& action);
