@@ -1,6 +1,8 @@
 #include "core/data/dialect.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "core/base/interval.h"
 #include "core/base/points.h"
@@ -112,7 +114,7 @@ void findDecimalMarks(std::vector<Column>& columns, std::span<const Cells> rows,
         Column& column = columns[c];
         bool point = false;
         bool comma = false;
-        bool hasHundreds = false;
+        std::set<std::string_view> hundreds;
         std::string_view marked;
         for (const Cells& row : rows) {
             if (row.size() != columns.size() || !numberIn(row[c])) continue;
@@ -120,15 +122,14 @@ void findDecimalMarks(std::vector<Column>& columns, std::span<const Cells> rows,
             point = point || shown == Decimal::Point;
             comma = comma || shown == Decimal::Comma;
             const bool isWhole = row[c].find_first_of(".,") == std::string_view::npos;
-            hasHundreds =
-                hasHundreds || (isWhole && Interval{100, 999}.contains(std::abs(*numberIn(row[c]))));
+            if (isWhole && Interval{100, 998}.contains(std::abs(*numberIn(row[c])))) hundreds.insert(row[c]);
             if (marked.empty() && !isWhole) marked = row[c];
         }
         if (point != comma) shared = column.decimal = point ? Decimal::Point : Decimal::Comma;
         if (point || comma || marked.empty()) continue;
         const bool hasComma = marked.find(',') != std::string_view::npos;
-        // Beside 966, 1.035 is a thousand.
-        if (hasHundreds) {
+        // Beside 966 and 980, 1.035 is a thousand. One whole number alone may mark a missing value.
+        if (hundreds.size() > 1 && (hasComma || separator == ';' || separator == '\t')) {
             column.decimal = hasComma ? Decimal::Point : Decimal::Comma;
         } else if (hasComma || separator == ';') {
             column.doubtful = marked;

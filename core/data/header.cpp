@@ -13,9 +13,9 @@ namespace driftlab {
 namespace {
 
 constexpr auto commonUnits = std::to_array<std::string_view>(
-    {"",     "-",     "s",  "sec", "ms",  "us", "µs", "ns",   "ps",   "min", "h",
-     "days", "years", "m",  "cm",  "mm",  "um", "µm", "nm",   "V",    "mV",  "A",
-     "mA",   "K",     "°C", "deg", "rad", "%",  "Hz", "unit", "units"});
+    {"",    "-",  "s",  "sec",  "ms",    "us", "µs", "ns", "ps", "min", "h",   "days", "years",
+     "m",   "cm", "mm", "um",   "µm",    "nm", "V",  "mV", "A",  "mA",  "K",   "°C",   "deg",
+     "rad", "%",  "Hz", "unit", "units", "yr", "mo", "dy", "hr", "mn",  "m/s", "hPa",  "degC"});
 
 bool startsUnit(std::string_view word) {
     return word.starts_with('(') || word.starts_with('[');

@@ -147,6 +147,9 @@ private slots:
     void thousandsAreToldByTheHundredsBesideThem() {
         for (const char* text : {"t;x\n0;966\n1;1.035\n2;980\n", "t\tx\n0\t966\n1\t1,035\n2\t980\n"})
             QVERIFY(readSeries(scratch_.write("grouped", text), {"x"}).values == Points({966, 1035, 980}));
+        const std::string marked = scratch_.write("marked", "t\tx\n0\t20.125\n1\t-888\n2\t21.375\n");
+        QVERIFY(readSeries(marked, {.column = "x", .spelling = {.missing = "-888"}}).values ==
+                Points(std::vector{20.125, 21.375}));
     }
 
     void whatIsLeftOutOrGuessedIsWarnedOf() {
