@@ -29,8 +29,8 @@ std::vector<bool> valueColumns(const Content& content, std::size_t width, const 
         for (std::size_t c = 0; c < width && row.size() == width; ++c)
             votes[c] += missing.matches(row[c]) ? 0 : (isValue(row[c]) ? 1 : -1);
     }
-    std::vector<bool> holdsValues;
-    for (const int vote : votes) holdsValues.push_back(vote >= 0);
+    std::vector<bool> holdsValues(width);
+    for (std::size_t c = 0; c < width; ++c) holdsValues[c] = votes[c] >= 0;
     return holdsValues;
 }
 
