@@ -11,6 +11,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/numeric/order_statistics.h"
 #include "ui/session/swipe_lab.h"
 #include "ui/views/views.h"
 #include "ui/window/main_window.h"
@@ -35,11 +36,6 @@ void waitFor(double seconds) {
 
 void settle(ui::MainWindow& window) {
     waitUntil([&] { return window.session().isSettled(); });
-}
-
-double quantileOf(std::vector<double> values, double share) {
-    std::ranges::sort(values);
-    return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
 }
 
 /// Handles what is waiting, draws each plot that this has not drawn, and paints the window.
