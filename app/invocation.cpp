@@ -29,6 +29,7 @@ std::vector<double> timesFrom(const Flags& flags) {
 void takeFromExperiment(Invocation& invocation) {
     Experiment experiment = Experiment::read(*invocation.experiment);
     invocation.depiction = experiment.depiction;
+    invocation.dataChecksums = experiment.checksums;
     const bool isOwnData = experiment.settings.dataFiles() == invocation.settings.dataFiles();
     const std::optional<std::string> moved = experiment.movedData();
     if (moved && isOwnData && invocation.command != Command::Window)

@@ -61,6 +61,7 @@ struct Invocation {
     std::vector<std::string> files{};  ///< For the window to open, or lessons to check.
     std::optional<std::string> experiment{};
     std::optional<std::string> dataWarning{};  ///< If that experiment's data has changed.
+    std::vector<std::string> dataChecksums{};  ///< Those that it records.
     std::optional<Depiction> depiction{};      ///< If that came with a figure.
     std::optional<std::string> save{};
     std::optional<std::string> at{};

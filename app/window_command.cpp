@@ -23,8 +23,7 @@ int openWindow(const Invocation& invocation) {
     window.resume(files.empty() && invocation.settings == Settings());
     window.show();
     if (invocation.experiment) {
-        Experiment experiment = Experiment::read(*invocation.experiment);
-        experiment.settings = invocation.settings;
+        const Experiment experiment{.settings = invocation.settings, .checksums = invocation.dataChecksums};
         if (experiment.movedData() || invocation.dataWarning) window.files().data().check(experiment);
     }
     if (!files.empty()) {

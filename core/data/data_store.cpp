@@ -100,11 +100,12 @@ std::optional<std::string> fromBase64(std::string_view text) {
 fs::path keepInCache(std::string_view bytes, std::string_view name) {
     std::string plain = printable(fs::path(name).filename().string(), 60);
     if (plain.find_first_not_of(". ") == std::string::npos) plain = "data";
-    const fs::path folder = cacheFolder() / Sha256().add(bytes).text().substr(0, 16);
+    const std::string checksum = Sha256().add(bytes).text();
+    const fs::path folder = cacheFolder() / checksum.substr(0, 16);
     std::error_code reportedByWriting;
     fs::create_directory(folder, reportedByWriting);
     // Writing it again would make a run read it again.
-    if (checksumOf(folder / plain) != Sha256().add(bytes).text()) writeFile(folder / plain, bytes, "data");
+    if (checksumOf(folder / plain) != checksum) writeFile(folder / plain, bytes, "data");
     return folder / plain;
 }
 

@@ -25,12 +25,6 @@ std::vector<std::size_t> chosenColumns(const TableHead& head, const ReadOptions&
     return columns;
 }
 
-template <class T>
-void reorder(std::vector<T>& values, const std::vector<std::size_t>& rows) {
-    const std::vector<T> before = values;
-    for (std::size_t i = 0; i < rows.size(); ++i) values[i] = before[rows[i]];
-}
-
 class RowCollector {
 public:
     RowCollector(Table& table, const ReadOptions& options, std::size_t room)

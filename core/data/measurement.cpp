@@ -166,9 +166,7 @@ std::string counted(std::size_t count, std::string_view one, std::string_view se
 }  // namespace
 
 std::size_t Measurement::AsRead::transitions(std::size_t lag) const {
-    std::size_t count = 0;
-    for (const Segment& segment : segments) count += segment.size() - std::min(segment.size(), lag);
-    return count;
+    return Series{{}, segments}.transitionCount(lag, {0, observations});
 }
 
 Measurement Measurement::read(const std::vector<std::string>& files, const ReadOptions& options,

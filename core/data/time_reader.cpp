@@ -191,10 +191,7 @@ bool TimeReader::readStamp(Table& table) {
 }
 
 void TimeReader::reorder(const std::vector<std::size_t>& rows) {
-    for (std::vector<double>& times : readings_) {
-        const std::vector<double> before = times;
-        for (std::size_t i = 0; i < before.size(); ++i) times[i] = before[rows[i]];
-    }
+    for (std::vector<double>& times : readings_) driftlab::reorder(times, rows);
 }
 
 /// A spreadsheet's days, or Unix's seconds or thousandths of one.

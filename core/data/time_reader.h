@@ -28,6 +28,13 @@ struct Timing {
     [[nodiscard]] std::string spanText(double rows) const;
 };
 
+/// Puts a column's values in the order of `rows`. An empty column stays empty.
+template <class T>
+void reorder(std::vector<T>& values, const std::vector<std::size_t>& rows) {
+    const std::vector<T> before = values;
+    for (std::size_t i = 0; i < before.size(); ++i) values[i] = before[rows[i]];
+}
+
 /// Collects the times of a table's rows, from numbers or dates in one column or several.
 class TimeReader {
 public:

@@ -5,26 +5,13 @@
 
 #include "core/base/text.h"
 #include "core/figure/builders.h"
+#include "core/figure/density_estimates.h"
 #include "core/figure/trust_findings.h"
 
 namespace driftlab::figures {
 namespace {
 
 constexpr std::size_t twoStepSide = 48;
-
-/// Of shares in [0, 1], as steps.
-Trace shareHistogram(Trace trace, const std::vector<double>& shares, std::size_t bins) {
-    std::vector<double> heights(bins);
-    const auto count = static_cast<double>(bins);
-    for (const double share : shares)
-        heights[std::min(bins - 1, static_cast<std::size_t>(share * count))] +=
-            count / static_cast<double>(shares.size());
-    for (std::size_t i = 0; i < bins; ++i) {
-        trace.add(static_cast<double>(i) / count, heights[i]);
-        trace.add(static_cast<double>(i + 1) / count, heights[i]);
-    }
-    return trace;
-}
 
 Card::Line checkLine(bool holds, const std::string& text) {
     return {Say::Check, text, {}, holds ? Tone::Good : Tone::Caution};
@@ -107,12 +94,11 @@ Card verdictCard(Scene& scene) {
     return card;
 }
 
-/// A density on a square lattice over the axes that are shown, summed over one of them.
-std::vector<double> marginalOf(const Scene& scene, const std::vector<double>& density, std::size_t shown) {
+/// A density on a square lattice over the axes that are shown, summed over the second.
+std::vector<double> marginalOf(const Scene& scene, const std::vector<double>& density) {
     std::vector<double> sums(twoStepSide);
-    const double spacing = scene.range(1 - shown).width() / (twoStepSide - 1);
-    for (std::size_t i = 0; i < density.size(); ++i)
-        sums[shown == 0 ? i / twoStepSide : i % twoStepSide] += density[i] * spacing;
+    const double spacing = scene.range(1).width() / (twoStepSide - 1);
+    for (std::size_t i = 0; i < density.size(); ++i) sums[i / twoStepSide] += density[i] * spacing;
     return sums;
 }
 
@@ -138,8 +124,8 @@ std::optional<Figure> calibration(Scene& scene) {
     for (std::size_t k = 0; k < found.shares.size(); ++k) {
         const std::string name = scene.isOnLine() ? "learned" : scene.stateLabel(k, true);
         panel.traces.push_back(
-            shareHistogram({k == 0 ? "learned" : "learned-y", name, k == 0 ? Role::Learned : Role::HeldOut},
-                           found.shares[k], bins));
+            {k == 0 ? "learned" : "learned-y", name, k == 0 ? Role::Learned : Role::HeldOut});
+        addHistogram(panel.traces.back(), found.shares[k], {0, 1}, bins);
         panel.y.range.high = std::max(panel.y.range.high, 1.1 * std::ranges::max(panel.traces.back().y));
     }
     return Figure{panel};
@@ -163,7 +149,7 @@ std::optional<Figure> chapmanKolmogorov(Scene& scene) {
                 {"density", {0, 0}}};
     const auto add = [&](Trace trace, const std::vector<double>& density) {
         panel.traces.push_back(plotted(std::move(trace), scene.range().grid(side),
-                                       scene.isOnLine() ? density : marginalOf(scene, density, 0)));
+                                       scene.isOnLine() ? density : marginalOf(scene, density)));
         panel.y.range.high = std::max(panel.y.range.high, 1.15 * peakOf(scene, panel.traces.back()));
     };
     add({"doubled", "learned at twice the lag", Role::Real, Mark::Area}, direct);
